@@ -1,0 +1,1 @@
+"""The data model: documents, trees, spans, relations and senses."""

@@ -1,0 +1,86 @@
+"""Finding phrases that say who said or thought something."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from crfdisc.core.document import Document, Sentence
+from crfdisc.core.heads import main_leaf
+from crfdisc.core.tree import CLAUSE_LABELS, Node
+
+
+def _forms(regular: str, irregular: str) -> frozenset[str]:
+    forms = set(irregular.split())
+    for verb in regular.split():
+        stem = verb.removesuffix("e")
+        forms |= {verb, f"{verb}s", f"{stem}ed", f"{stem}ing"}
+    return frozenset(forms)
+
+
+SAYING = _forms(
+    """acknowledge add agree announce argue assert caution claim comment complain concede
+    conclude confirm contend declare estimate explain insist maintain note observe predict
+    recall remark report state suggest warn""",
+    """say says said saying tell tells told write writes wrote admit admits admitted reply
+    replies replied stress stresses stressed testified""",
+)
+THINKING = _forms(
+    "assume believe demonstrate expect fear hope indicate realise realize reckon reveal suppose",
+    "think thinks thought know knows knew guess feel feels felt show shows showed shown found",
+)
+_CONTENT_LABELS = CLAUSE_LABELS | {"FRAG"}
+_SETTING_OFF = frozenset({",", '"', "\u2014", "\u2013", "(", ")", ";"})
+_LONGEST = 25
+
+
+class Attribution(NamedTuple):
+    """An `aside` follows or interrupts what is said; a `lead` comes before it."""
+
+    kind: str
+    indices: range
+
+
+def attributions(document: Document, sentence: Sentence) -> Iterator[Attribution]:
+    words = document.words
+    for index in sentence.indices:
+        leaf = document.leaves[index]
+        if words[index] == "according" and leaf.parent and leaf.parent.label == "PP":
+            yield Attribution("source", leaf.parent.indices)
+        elif leaf.label[:2] == "VB" and (words[index] in SAYING or words[index] in THINKING):
+            found = _around(document, leaf)
+            if found and len(found.indices) <= _LONGEST:
+                yield found
+
+
+def _around(document: Document, verb: Node) -> Attribution | None:
+    """Grow an attribution from a reporting verb and its subject."""
+    clause = next((node for node in verb.ancestors() if node.label != "VP"), None)
+    if not clause or clause.label not in ("S", "SINV", "PRN") or not verb.parent:
+        return None
+    subjects = [node for node in clause.children if node.label == "NP"]
+    if not subjects or verb.start != main_leaf(verb.parent).start:
+        return None
+    words = document.words
+    start, end = min(subjects[-1].start, verb.start), max(subjects[-1].end, verb.end)
+    for node in verb.parent.children[verb.position + 1 :]:
+        if node.label in _CONTENT_LABELS and _is_content(document, node):
+            opener = words[node.start] == "that" and document.leaves[node.start].label == "IN"
+            return Attribution("lead", range(start, node.start + opener))
+        if node.label in _CONTENT_LABELS or words[node.start] in _SETTING_OFF:
+            continue
+        if node.start == end:
+            end = node.end
+    sentence = document.sentence_of(start)
+    set_off = start > sentence.start and words[start - 1] in _SETTING_OFF
+    closed = end == sentence.end or not document.is_word[end]
+    has_object = verb.right and verb.right.label == "NP" and words[verb.start][:3] not in "tel tol"
+    if set_off and closed and not (has_object and verb.parent.label == "VP"):
+        return Attribution("aside" if words[verb.start] in SAYING else "hedge", range(start, end))
+    return None
+
+
+def _is_content(document: Document, clause: Node) -> bool:
+    """Tell what is said from an adverbial clause or an infinitive."""
+    opener = clause.children[0]
+    if clause.label == "SBAR":
+        return opener.label in ("S", "SBAR") or document.words[clause.start] == "that"
+    return opener.label != "VP"

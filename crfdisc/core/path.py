@@ -1,0 +1,46 @@
+"""The path from a connective to the root, and the constituents that hang off it."""
+
+from collections.abc import Sequence
+
+from crfdisc.core.document import Document
+from crfdisc.core.relation import runs
+from crfdisc.core.tree import Node
+
+MAX_CONSTITUENTS_PER_SIDE = 30
+
+
+def covering_node(document: Document, first: int, last: int) -> Node:
+    """Find the lowest node over two tokens of one sentence."""
+    node = document.leaves[first]
+    while node.end <= last and node.parent:
+        node = node.parent
+    return node
+
+
+def self_category(document: Document, connective: Sequence[int]) -> Node:
+    """Find the highest node over just the connective's first piece, or else the lowest over it."""
+    piece = next(runs(connective))
+    node = covering_node(document, piece[0], piece[-1])
+    while node.parent and node.parent.parent and node.parent.indices == piece:
+        node = node.parent
+    return node
+
+
+def path_constituents(document: Document, connective: Sequence[int]) -> list[Node]:
+    """List, in text order, the largest nodes of the sentence that hold no connective token.
+
+    Bare punctuation is left out, since it follows from the words around it.
+    """
+    on_path = set()
+    for index in connective:
+        on_path.update([document.leaves[index], *document.leaves[index].ancestors()])
+    is_word = document.is_word
+    nodes = [
+        child
+        for node in on_path
+        for child in node.children
+        if child not in on_path and any(is_word[child.start : child.end])
+    ]
+    nodes.sort(key=lambda node: node.start)
+    middle = sum(node.start < connective[0] for node in nodes)
+    return nodes[max(0, middle - MAX_CONSTITUENTS_PER_SIDE) : middle + MAX_CONSTITUENTS_PER_SIDE]
