@@ -1,0 +1,1 @@
+"""Classifiers, the CRF and the ranker. They know nothing about discourse."""

@@ -1,0 +1,112 @@
+"""Linear models: logistic regression, the linear SVM and a ranker."""
+
+import warnings
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from crfdisc.learners.rows import Encoding, Floats, Row, entries, softmax, strongest
+
+BEST = "best"
+
+
+@dataclass(frozen=True)
+class Linear:
+    """A softmax over classes. With two classes, one column of weights scores the second."""
+
+    classes: list[str]
+    encoding: Encoding
+    weights: Floats
+
+    def predict_proba(self, rows: Sequence[Row]) -> Floats:
+        scores = self.encoding.multiply(rows, self.weights)
+        return softmax(np.hstack([0 * scores, scores]) if len(self.classes) == 2 else scores)
+
+    def _weights_for(self, label: str) -> Floats:
+        number = self.classes.index(label)
+        if len(self.classes) == 2:
+            return self.weights[:, 0] if number else -self.weights[:, 0]
+        return self.weights[:, number]
+
+    def explain(self, row: Row, label: str) -> str:
+        weights, numbers = self._weights_for(label), self.encoding.numbers
+        parts = {name: weights[numbers[name]] * x for name, x in entries(row) if name in numbers}
+        return ", ".join(strongest(parts, 3))
+
+    def describe(self, limit: int) -> list[str]:
+        each = max(1, limit // len(self.classes))
+        return [
+            f"{label}: {line}"
+            for label in self.classes
+            for line in strongest(
+                dict(zip(self.encoding.columns, self._weights_for(label), strict=False)), each
+            )
+        ]
+
+
+class Ranker(Linear):
+    """A softmax over the rows of one call, which compete to be the best."""
+
+    def predict_proba(self, rows: Sequence[Row]) -> Floats:
+        return softmax(self.encoding.multiply(rows, self.weights).T).T
+
+
+def fit_logistic(
+    rows: Sequence[Row], labels: Sequence[str], *, c: float = 1.0, min_count: int = 2
+) -> Linear:
+    from sklearn.linear_model import LogisticRegression
+
+    estimator = LogisticRegression(C=c, fit_intercept=False, max_iter=150)
+    return _export(estimator, rows, labels, min_count)
+
+
+def fit_linear_svm(
+    rows: Sequence[Row], labels: Sequence[str], *, c: float = 1.0, min_count: int = 2
+) -> Linear:
+    from sklearn.svm import LinearSVC
+
+    return _export(LinearSVC(C=c, fit_intercept=False, random_state=0), rows, labels, min_count)
+
+
+def _export(estimator: Any, rows: Sequence[Row], labels: Sequence[str], min_count: int) -> Linear:
+    encoding = Encoding.fit(rows, min_count)
+    with warnings.catch_warnings(action="ignore"):  # the iteration cap is deliberate
+        estimator.fit(encoding.matrix(rows), labels)
+    return Linear(estimator.classes_.tolist(), encoding, estimator.coef_.T.astype(np.float16))
+
+
+def fit_ranker(
+    groups: Sequence[Sequence[Row]],
+    labels: Sequence[Sequence[str]],
+    *,
+    c: float = 1.0,
+    min_count: int = 2,
+) -> Ranker:
+    """Maximise the share of each group's probability that falls on its rows labelled `BEST`."""
+    from scipy.optimize import minimize
+
+    rows = [row for group in groups for row in group]
+    encoding = Encoding.fit(rows, min_count)
+    matrix = encoding.matrix(rows)
+    sizes = np.array([len(group) for group in groups])
+    starts = np.cumsum(sizes) - sizes
+    best = np.array([label == BEST for group in labels for label in group])
+
+    def normalise(scores: Floats) -> tuple[float, Floats]:
+        peaks = np.maximum.reduceat(scores, starts)
+        exponents = np.exp(scores - np.repeat(peaks, sizes))
+        totals = np.add.reduceat(exponents, starts)
+        return (peaks + np.log(totals)).sum(), exponents / np.repeat(totals, sizes)
+
+    def loss(weights: Floats) -> tuple[float, Floats]:
+        scores = (matrix @ weights.astype(np.float32)).astype(np.float64)
+        log_all, expected = normalise(scores)
+        log_best, wanted = normalise(np.where(best, scores, -np.inf))
+        gradient = matrix.T @ (expected - wanted).astype(np.float32) + weights / c
+        return log_all - log_best + float(weights @ weights) / (2 * c), gradient
+
+    start = np.zeros(matrix.shape[1])
+    result = minimize(loss, start, jac=True, method="L-BFGS-B", options={"maxiter": 100})
+    return Ranker([BEST], encoding, result.x[:, None].astype(np.float16))
