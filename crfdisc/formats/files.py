@@ -1,0 +1,93 @@
+"""Files as text."""
+
+import json
+import re
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import Any
+
+from charset_normalizer import from_bytes
+
+from crfdisc.core.errors import InputError
+
+MAX_FILE_BYTES = 1_000_000_000
+BOM = "\ufeff"
+
+_NOT_TEXT = {
+    b"%PDF-": "a PDF file",
+    b"PK\x03\x04": "a Word (.docx), Excel or other zip file",
+    b"\xd0\xcf\x11\xe0": "an old Word (.doc) or Excel file",
+    b"{\\rtf": "an RTF file",
+    b"\x1f\x8b": "a gzip file",
+}
+
+
+def read_bytes(path: Path, limit: int = MAX_FILE_BYTES) -> bytes:
+    try:
+        if path.stat().st_size > limit:
+            raise InputError(f"{path}: over the limit of {limit:,} bytes; split it")
+        return path.read_bytes()
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}; check the path and its permissions") from error
+
+
+def decode(data: bytes, source: str, encoding: str | None = None) -> str:
+    """Decode UTF-8, UTF-16 or Windows-1252, without the BOM and with one kind of newline."""
+    for signature, kind in _NOT_TEXT.items():
+        if data.startswith(signature):
+            raise InputError(f"{source}: this is {kind}; save its contents as plain text")
+    candidates = [encoding] if encoding else ["utf_8", "utf_16", "cp1252"]
+    # No threshold: trees and tables look like noise to the detector.
+    match = from_bytes(data, cp_isolation=candidates, threshold=float("inf")).best()
+    if match is None or "\0" in (text := str(match)):
+        expected = encoding or "UTF-8, UTF-16 or Windows-1252"
+        raise InputError(
+            f"{source}: a binary file, or text that is not {expected}; "
+            "save it as UTF-8 or name its encoding with --encoding"
+        )
+    return text.removeprefix(BOM).replace("\r\n", "\n").replace("\r", "\n")
+
+
+def read_text(path: Path, encoding: str | None = None, limit: int = MAX_FILE_BYTES) -> str:
+    return decode(read_bytes(path, limit), str(path), encoding)
+
+
+def parse_json(text: str, source: str, first_line: int = 1) -> Any:
+    try:
+        return json.loads(text)
+    except json.JSONDecodeError as error:
+        place = f"{source}:{first_line + error.lineno - 1}"
+        raise InputError(f"{place}: not valid JSON ({error.msg}); mend that line") from error
+    except (RecursionError, ValueError) as error:
+        raise InputError(f"{source}:{first_line}: JSON too deep or large; flatten it") from error
+
+
+def numbered_lines(text: str) -> Iterator[tuple[int, str]]:
+    """Yield each line that is not blank after its 1-based number."""
+    return ((number, line) for number, line in enumerate(text.split("\n"), 1) if line.strip())
+
+
+def child(folder: Path, *names: str) -> Path | None:
+    """Find the first of `names` in a folder, in any letter case."""
+    present = {path.name.lower(): path for path in folder.iterdir()} if folder.is_dir() else {}
+    return next((present[name.lower()] for name in names if name.lower() in present), None)
+
+
+def walk(folder: Path) -> Iterator[Path]:
+    """Yield the files under a folder in a stable order, skipping hidden ones and linked folders."""
+    for path in sorted(folder.iterdir()):
+        if path.name.startswith("."):
+            continue
+        if not path.is_dir():
+            yield path
+        elif not path.is_symlink():
+            yield from walk(path)
+
+
+def write_files(folder: Path, files: Mapping[str, str]) -> None:
+    """Write texts under a folder. Their names hold document IDs, which must not lead out of it."""
+    for name, text in files.items():
+        if {"", ".", ".."} & set(re.split(r"[/\\]", name)) or "\0" in name:
+            raise InputError(f"{name}: cannot name a file; give the document another ID")
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(text.encode(errors="replace"))

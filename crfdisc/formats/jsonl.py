@@ -1,0 +1,126 @@
+"""Relations as JSON Lines in CoNLL's layout, for gold and system files alike."""
+
+import hashlib
+import json
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+from crfdisc.core.annotation import Annotation, Extent, Record
+from crfdisc.core.errors import InputError
+from crfdisc.core.relation import RelationType
+from crfdisc.core.senses import CONLL, map_sense
+from crfdisc.formats.files import numbered_lines, parse_json, read_text
+
+SPAN_KEYS = ("Connective", "Arg1", "Arg2")
+
+_CONLL_TYPES: dict[str, str] = {
+    RelationType.ALTLEXC: RelationType.ALTLEX,
+    RelationType.HYPOPHORA: RelationType.IMPLICIT,
+}
+# The validator refuses coarse senses, so each takes the commonest CoNLL sense below it.
+_CONLL_STAND_INS = {
+    "Temporal": "Temporal.Asynchronous.Precedence",
+    "Contingency": "Contingency.Cause.Reason",
+    "Comparison": "Comparison.Contrast",
+    "Expansion": "Expansion.Conjunction",
+}
+
+
+def relation_id(document_id: str, number: int) -> int:
+    """Make an ID that no other input can change, so that separate runs can be joined."""
+    key = f"{document_id}\n{number}".encode(errors="backslashreplace")
+    return int.from_bytes(hashlib.blake2b(key, digest_size=6).digest())
+
+
+def to_object(document_id: str, record: Record) -> dict[str, Any]:
+    spans = {
+        key: {
+            "RawText": extent.text,
+            "CharacterSpanList": list(map(list, extent.char_spans)),
+            "TokenList": list(extent.indices),
+        }
+        for key, extent in zip(SPAN_KEYS, record.extents, strict=True)
+    }
+    return {
+        "DocID": document_id,
+        "ID": record.id,
+        "Type": str(record.type),
+        "Sense": list(record.senses),
+        "Confidence": record.confidence,
+        **spans,
+    }
+
+
+def records_of(annotation: Annotation) -> list[Record]:
+    return [
+        Record.of(relation)._replace(id=relation_id(annotation.document.id, number))
+        for number, relation in enumerate(annotation)
+    ]
+
+
+def objects(annotation: Annotation) -> list[dict[str, Any]]:
+    return [to_object(annotation.document.id, record) for record in records_of(annotation)]
+
+
+def lines(found: Iterable[dict[str, Any]]) -> str:
+    """Write ASCII only, which also keeps terminal control codes inert."""
+    return "".join(f"{json.dumps(each)}\n" for each in found)
+
+
+def render(annotation: Annotation) -> str:
+    return lines(objects(annotation))
+
+
+def in_conll_terms(record: Record) -> Record | None:
+    """Give a relation one of CoNLL's four types and 15 senses, or None if no sense fits."""
+    sense = map_sense(record.senses[0], "conll")
+    sense = sense if sense in CONLL else _CONLL_STAND_INS.get(sense.split(".")[0], "")
+    kind = _CONLL_TYPES.get(record.type, record.type)
+    return record._replace(type=kind, senses=(sense,)) if sense else None
+
+
+def render_strict(annotation: Annotation) -> str:
+    """Write only what the official validator accepts. Question-answer pairs have no sense there."""
+    valid = filter(None, map(in_conll_terms, records_of(annotation)))
+    return lines(to_object(annotation.document.id, record) for record in valid)
+
+
+def read_records(path: Path) -> dict[str, list[Record]]:
+    """Group a file's relations by document."""
+    documents: dict[str, list[Record]] = {}
+    for number, line in numbered_lines(read_text(path)):
+        found = parse_json(line, str(path), number)
+        try:
+            documents.setdefault(str(found["DocID"]), []).append(_record(found))
+        except (KeyError, TypeError, ValueError, IndexError, AttributeError) as error:
+            fault = f"no {error}" if isinstance(error, KeyError) else "a value of the wrong kind"
+            raise InputError(
+                f"{path}:{number}: {fault}; each line needs one relation with DocID, Type, "
+                "Sense, Arg1 and Arg2, as segment --format jsonl writes"
+            ) from error
+    return documents
+
+
+def _record(found: dict[str, Any]) -> Record:
+    senses = [found["Sense"]] if isinstance(found["Sense"], str) else found["Sense"]
+    kind = found["Type"].strip()
+    return Record(
+        next((known.value for known in RelationType if known.lower() == kind.lower()), kind),
+        _extent(found.get("Connective") or {"TokenList": []}),
+        _extent(found["Arg1"]),
+        _extent(found["Arg2"]),
+        tuple(sense.strip() for sense in senses),
+        None if found.get("Confidence") is None else float(found["Confidence"]),
+        found.get("ID"),
+    )
+
+
+def _extent(span: dict[str, Any]) -> Extent:
+    """A gold token is five numbers, the third being its index; a system token is that index."""
+    offsets = tuple((int(start), int(end)) for start, end in span.get("CharacterSpanList", ()))
+    tokens = span.get("TokenList", ()) if "CharacterSpanList" in span else span["TokenList"]
+    indices = {int(token[2] if isinstance(token, list) else token) for token in tokens}
+    # An implicit connective has text but no place in the document.
+    text = str(span.get("RawText", "")) if offsets or indices else ""
+    return Extent(tuple(sorted(indices)), offsets, text)
