@@ -1,0 +1,122 @@
+"""Tags, trees and word vectors from the ONNX network."""
+
+from __future__ import annotations
+
+import random
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from crfdisc.core.brackets import write_brackets
+from crfdisc.core.tree import Bracket, Parse
+
+if TYPE_CHECKING:
+    from crfdisc.syntax.pieces import Pieces, PieceSplitter
+
+INPUTS = ["ids", "shapes", "firsts", "lasts"]
+OUTPUTS = ["tags", "spans", "scores", "labels", "vectors", "embeddings"]
+WINDOW_PIECES = 256
+
+
+@dataclass(frozen=True)
+class SyntaxModel:
+    """A tagger and constituency parser. It reads one sentence a call, on one thread.
+
+    Dynamic quantisation scales by the whole input, so a batch would let one sentence
+    change another's tree.
+    """
+
+    tags: list[str]
+    labels: list[str]
+    tokenizer: bytes = field(repr=False, metadata={"suffix": ".json"})
+    network: bytes = field(repr=False, metadata={"suffix": ".onnx"})
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return SyntaxModel, (self.tags, self.labels, self.tokenizer, self.network)
+
+    @cached_property
+    def splitter(self) -> PieceSplitter:
+        from crfdisc.syntax.pieces import PieceSplitter
+
+        return PieceSplitter(self.tokenizer.decode())
+
+    @cached_property
+    def _session(self) -> Any:
+        import onnxruntime
+
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = options.inter_op_num_threads = 1
+        options.log_severity_level = 3
+        return onnxruntime.InferenceSession(self.network, options, ["CPUExecutionProvider"])
+
+    def run(self, pieces: Pieces) -> Any:
+        """Call the network, and return its `OUTPUTS`."""
+        arrays = (np.array(values, np.int64) for values in pieces)
+        return self._session.run(OUTPUTS, dict(zip(INPUTS, arrays, strict=True)))
+
+    def _windows(self, words: Sequence[str]) -> Iterator[tuple[int, Pieces]]:
+        """Cut a very long sentence, which keeps time linear and within the encoder's reach."""
+        start = size = 0
+        for index, word in enumerate(words):
+            count = len(self.splitter.split_word(word)[0])
+            if size + count > WINDOW_PIECES:
+                yield start, self.splitter(words[start:index])
+                start, size = index, 0
+            size += count
+        yield start, self.splitter(words[start:])
+
+    def parse(self, words: Sequence[str], noise: float = 0.0) -> tuple[Parse, NDArray[np.float16]]:
+        """Return a sentence's tree and a vector for each word.
+
+        `noise` hides that share of the word pieces, so that the parser errs on sentences
+        that it has memorised.
+        """
+        tags, brackets, vectors = [], [], []
+        for offset, pieces in self._windows(words):
+            if noise:
+                chance = random.Random(" ".join(words)).random
+                pieces.ids[1:-1] = [
+                    self.splitter.mask if chance() < noise else x for x in pieces.ids[1:-1]
+                ]
+            tag_ids, spans, scores, label_ids, word_vectors, _ = self.run(pieces)
+            tags += [self.tags[number] for number in tag_ids.tolist()]
+            vectors.append(word_vectors)
+            label_of = dict(zip(map(tuple, spans.tolist()), label_ids.tolist(), strict=True))
+            brackets += [
+                Bracket(start + offset, end + offset, label)
+                for start, end in nested(spans[np.argsort(-scores, kind="stable")].tolist())
+                for label in self.labels[label_of[start, end]].split()
+            ]
+        return Parse(words, tags, brackets), np.concatenate(vectors, dtype=np.float16)
+
+    def brackets(self, words: Sequence[str]) -> str:
+        return write_brackets(self.parse(words)[0])
+
+    def word_vectors(self, words: Sequence[str]) -> dict[str, NDArray[np.float32]]:
+        """Average each word's rows of the embedding table, which know no context."""
+        vectors = {}
+        for offset, pieces in self._windows(words):
+            table = self.run(pieces)[-1]
+            bounds = zip(pieces.firsts[1:-1], pieces.lasts[1:-1], strict=True)
+            for index, (first, last) in enumerate(bounds, offset):
+                vectors[words[index]] = table[first : last + 1].mean(axis=0)
+        return vectors
+
+
+def nested(spans: Iterable[Sequence[int]]) -> list[tuple[int, int]]:
+    """Keep each span that crosses no earlier one, and return them in pre-order.
+
+    Two crossing spans cannot both be likely, so this is seldom worse than CKY, and far quicker.
+    """
+    kept: list[tuple[int, int]] = []
+    for start, end in spans:
+        for a, b in kept if end - start > 1 else ():
+            if a < start < b < end or start < a < end < b:
+                break
+        else:
+            kept.append((start, end))
+    return sorted(kept, key=lambda span: (span[0], -span[1]))
