@@ -1,0 +1,152 @@
+"""Naming features: which exist for each kind of candidate, and sets of them chosen by name."""
+
+from __future__ import annotations
+
+import functools
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import product
+from typing import Any
+
+import numpy as np
+
+from crfdisc.core.errors import UsageError, unknown_name
+from crfdisc.features import arguments, connective, constituent, pair, piece
+
+Feature = Callable[[Any], Any]
+"""A function from a candidate to a string, a number, a list of strings or a vector."""
+Groups = Mapping[str, Sequence[Feature]]
+
+CONJUNCTION = "*"
+
+
+def _of_its_connective(feature: Feature) -> Feature:
+    @functools.wraps(feature)
+    def shared(candidate: Any) -> Any:
+        memo = candidate.connective.memo
+        if feature not in memo:
+            memo[feature] = feature(candidate.connective)
+        return memo[feature]
+
+    return shared
+
+
+def _joined(*tables: Mapping[str, Any]) -> Groups:
+    return {name: list(group) for table in tables for name, group in table.items()}
+
+
+_CONNECTIVE = _joined(connective.GROUPS)
+_INHERITED = {name: list(map(_of_its_connective, group)) for name, group in _CONNECTIVE.items()}
+GROUPS: Mapping[str, Groups] = {
+    "Connective": _CONNECTIVE,
+    "Constituent": _joined(_INHERITED, constituent.GROUPS),
+    "Arguments": _joined(_INHERITED, pair.GROUPS, arguments.GROUPS),
+    "Piece": _joined(piece.GROUPS),
+    "Pair": _joined(pair.GROUPS),
+}
+"""The feature groups for each class of candidate."""
+BUILT_IN = {
+    kind: {feature.__name__: feature for group in groups.values() for feature in group}
+    for kind, groups in GROUPS.items()
+}
+_ENCODER_FEATURES = {
+    feature.__name__
+    for name, group in GROUPS["Arguments"].items()
+    if name.endswith("_vectors")
+    for feature in group
+}
+
+
+def parts_of(name: str) -> list[str]:
+    return [part.strip() for part in name.split(CONJUNCTION)]
+
+
+def expand(kind: str, name: str) -> list[str]:
+    """Spell out groups: `side * lexical` is `side` conjoined with each lexical feature."""
+    groups = GROUPS[kind]
+    choices = [
+        [feature.__name__ for feature in groups[part]] if part in groups else [part]
+        for part in parts_of(name)
+    ]
+    return [CONJUNCTION.join(dict.fromkeys(parts)) for parts in product(*choices)]
+
+
+@dataclass(frozen=True)
+class FeatureSet:
+    """Chosen features for one class of candidate. `own` holds the user's functions."""
+
+    kind: str
+    names: tuple[str, ...]
+    own: tuple[Feature, ...] = ()
+
+    @classmethod
+    def choose(cls, kind: str, names: Iterable[str], own: Iterable[Feature] = ()) -> FeatureSet:
+        """Resolve names of features, groups and conjunctions."""
+        expanded = tuple(dict.fromkeys(each for name in names for each in expand(kind, name)))
+        supplied = {feature.__name__: feature for feature in own}
+        used = dict.fromkeys(part for name in expanded for part in parts_of(name))
+        for part in used:
+            if part in supplied and part in BUILT_IN[kind]:
+                raise UsageError(f"'{part}' is a built-in feature; rename your function")
+            if part not in supplied and part not in BUILT_IN[kind]:
+                raise unknown_name("feature", part, [*BUILT_IN[kind], *GROUPS[kind], *supplied])
+        return cls(kind, expanded, tuple(supplied[part] for part in used if part in supplied))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return FeatureSet, (self.kind, self.names, self.own)
+
+    @functools.cached_property
+    def _functions(self) -> dict[str, Feature]:
+        known = BUILT_IN[self.kind] | {feature.__name__: _checked(feature) for feature in self.own}
+        return {part: known[part] for name in self.names for part in parts_of(name)}
+
+    @functools.cached_property
+    def _conjunctions(self) -> list[tuple[str, list[str]]]:
+        return [(name, parts_of(name)) for name in self.names if CONJUNCTION in name]
+
+    @functools.cached_property
+    def _only_conjoined(self) -> set[str]:
+        return set(self._functions) - set(self.names)
+
+    @property
+    def uses_encoder(self) -> bool:
+        return not _ENCODER_FEATURES.isdisjoint(self._functions)
+
+    def without_vectors(self) -> FeatureSet:
+        names = (name for name in self.names if _ENCODER_FEATURES.isdisjoint(parts_of(name)))
+        return FeatureSet(self.kind, tuple(names), self.own)
+
+    def row(self, candidate: Any) -> dict[str, Any]:
+        """Compute each function once, and conjoin."""
+        values = {name: function(candidate) for name, function in self._functions.items()}
+        for name, parts in self._conjunctions:
+            items = [values[part] for part in parts]
+            try:
+                values[name] = "|".join(items)
+            except TypeError:
+                choices = (item if isinstance(item, list) else [str(item)] for item in items)
+                values[name] = ["|".join(choice) for choice in product(*choices)]
+        for name in self._only_conjoined:
+            del values[name]
+        return values
+
+
+def _checked(feature: Feature) -> Feature:
+    """Catch a wrong return type here, where native libraries would fail obscurely."""
+
+    def checked(candidate: Any) -> Any:
+        value = feature(candidate)
+        if isinstance(value, bool | np.bool_):
+            return str(value)  # as a number, False would weigh nothing
+        if isinstance(value, int | float | np.number):
+            return float(value)
+        if isinstance(value, str) or (
+            isinstance(value, list) and all(isinstance(item, str) for item in value)
+        ):
+            return value
+        raise UsageError(
+            f"feature '{feature.__name__}' returned {value!r:.40}; "
+            "return a string, a number or a list of strings"
+        )
+
+    return checked

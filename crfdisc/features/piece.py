@@ -1,0 +1,61 @@
+"""Features of a constituent or token inside an argument, for the trimmer."""
+
+from crfdisc.core.heads import head_leaf
+from crfdisc.core.tree import label_of
+from crfdisc.features.candidates import Piece
+from crfdisc.features.values import rule_of, yes_no
+
+
+def piece_head(p: Piece) -> str:
+    """The constituent's head word, or the token."""
+    return p.document.words[head_leaf(p.node).start]
+
+
+def piece_label(p: Piece) -> str:
+    """The constituent's label, or the token's tag."""
+    return p.node.label
+
+
+def piece_place(p: Piece) -> str:
+    """Whether the piece is at the beginning, inside or at the end of its argument."""
+    if p.node.start <= p.indices[0]:
+        return "beginning"
+    return "end" if p.node.end > p.indices[-1] else "inside"
+
+
+def upper_rules(p: Piece) -> str:
+    """The productions of the constituent's parent and grandparent; null for a token."""
+    parent = p.node.parent
+    return f"{rule_of(parent)}, {rule_of(parent.parent)}" if p.node.children and parent else "null"
+
+
+def role(p: Piece) -> str:
+    """Arg1 or Arg2."""
+    return p.role
+
+
+def piece_siblings(p: Piece) -> str:
+    """The labels of the piece's left and right siblings."""
+    return f"{label_of(p.node.left)} {label_of(p.node.right)}"
+
+
+def attribution(p: Piece) -> str:
+    """The kind of attribution phrase that holds the piece, if any."""
+    return p.attribution
+
+
+def one_sentence(p: Piece) -> str:
+    """Whether both arguments are in the connective's sentence."""
+    return yes_no(p.arguments.in_one_sentence)
+
+
+def piece_opening(p: Piece) -> str:
+    """The punctuation mark that opens the piece or precedes it, if any."""
+    words, is_word, start = p.document.words, p.document.is_word, p.node.start
+    return next((words[n] for n in (start, max(0, start - 1)) if not is_word[n]), "none")
+
+
+GROUPS = {
+    "clac_trimmer": [piece_head, piece_label, piece_place, upper_rules, role, piece_siblings],
+    "setting": [attribution, one_sentence, piece_opening],
+}

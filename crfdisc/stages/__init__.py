@@ -1,0 +1,1 @@
+"""The parser's steps, each with `fit` and `predict`."""

@@ -1,0 +1,40 @@
+"""Choosing which earlier sentence is Arg1, when the connective's own holds none."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from crfdisc.features.candidates import Arguments
+from crfdisc.learners.linear import BEST
+from crfdisc.stages.judge import NO, Judge, Settings
+from crfdisc.stages.ranker import pick
+from crfdisc.stages.segmenter import Case, earlier_sentences
+
+
+@dataclass(frozen=True)
+class AntecedentRanker:
+    judge: Judge
+
+    @classmethod
+    def fit(cls, cases: Sequence[Case], settings: Settings) -> AntecedentRanker:
+        groups, labels = [], []
+        for gold, connective, arg1, arg2 in cases:
+            if arg1[-1] < connective.sentence.start:
+                rivals = _rivals(Arguments(gold.document, arg1, arg2, connective))
+                verdicts = [NO if set(arg1).isdisjoint(rival.arg1) else BEST for rival in rivals]
+                if BEST in verdicts:
+                    groups.append(rivals)
+                    labels.append(verdicts)
+        return cls(settings.learn(groups, labels))
+
+    def predict(self, arguments: Arguments) -> Arguments:
+        return arguments if arguments.in_one_sentence else pick(self.judge, _rivals(arguments))
+
+
+def _rivals(arguments: Arguments) -> list[Arguments]:
+    earlier = list(earlier_sentences(arguments.document, arguments.connective.start))
+    return [
+        replace(arguments, arg1=x, probability=arguments.probability / len(earlier))
+        for x in earlier
+    ]

@@ -1,0 +1,65 @@
+"""Turning the stages' probabilities into the chance that a relation's spans are all right."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from crfdisc.core.relation import Indices, RelationType
+from crfdisc.features.candidates import Pair
+from crfdisc.learners.linear import Linear, fit_logistic
+from crfdisc.learners.rows import Row
+from crfdisc.stages.judge import NO, YES, NoExamples
+
+LEAST_EXAMPLES = 50
+
+
+class Finding(NamedTuple):
+    """A predicted relation with the chances that it exists and that its arguments are right."""
+
+    type: RelationType
+    connective: Indices
+    pair: Pair
+    sense: str
+    detection: float
+    segmentation: float = 1.0
+
+    @property
+    def spans(self) -> tuple[Indices, Indices, Indices]:
+        return self.connective, self.pair.arg1, self.pair.arg2
+
+
+@dataclass(frozen=True)
+class Calibrator:
+    """A logistic regression on the stages' log-odds, apart for each kind of relation."""
+
+    model: Linear
+
+    @classmethod
+    def fit(cls, findings: Sequence[Finding], right: Sequence[bool]) -> Calibrator:
+        """Learn from predictions on documents that the stages never saw."""
+        if len(findings) < LEAST_EXAMPLES or len(set(right)) < 2:
+            raise NoExamples
+        labels = [YES if verdict else NO for verdict in right]
+        return cls(fit_logistic(list(map(_row, findings)), labels, min_count=1))
+
+    def predict(self, findings: Sequence[Finding]) -> list[float]:
+        if not findings:
+            return []
+        return list(self.model.predict_proba(list(map(_row, findings)))[:, 1].tolist())
+
+
+def _row(finding: Finding) -> Row:
+    first, second = finding.pair.sentence_numbers
+    kind = f"{finding.type} {'within' if first == second else 'across'}"
+    return {
+        "kind": kind,
+        f"{kind} detection": _log_odds(finding.detection),
+        f"{kind} segmentation": _log_odds(finding.segmentation),
+    }
+
+
+def _log_odds(chance: float) -> float:
+    return math.log((chance + 0.01) / (1.01 - chance))

@@ -1,0 +1,29 @@
+"""The sense of an explicit relation."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from crfdisc.core.annotation import Annotation
+from crfdisc.features.candidates import Arguments
+from crfdisc.stages.connectives import gold_connectives
+from crfdisc.stages.judge import Judge, Settings
+
+
+@dataclass(frozen=True)
+class SenseLabeller:
+    judge: Judge
+
+    @classmethod
+    def fit(cls, corpus: Sequence[Annotation], settings: Settings) -> SenseLabeller:
+        candidates, labels = [], []
+        for gold in corpus:
+            for connective, relation in gold_connectives(gold):
+                arg1, arg2 = relation.arg1.indices, relation.arg2.indices
+                candidates.append(Arguments(gold.document, arg1, arg2, connective))
+                labels.append(relation.sense)
+        return cls(settings.learn([candidates], [labels]))
+
+    def predict(self, arguments: Sequence[Arguments]) -> list[str]:
+        return self.judge.labels(arguments)

@@ -1,0 +1,107 @@
+"""The trimmer: prunes attributions and other extra material from the arguments."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from crfdisc.core.attribution import attributions
+from crfdisc.core.document import Document
+from crfdisc.core.relation import Indices, tidy
+from crfdisc.core.tree import Node
+from crfdisc.features.candidates import Arguments, Piece, top_nodes
+from crfdisc.stages.judge import Judge, Settings
+from crfdisc.stages.segmenter import ARG1, ARG2, Case
+
+CUT, KEEP = "cut", "keep"
+
+
+@dataclass(frozen=True)
+class Trimmer:
+    judge: Judge
+    threshold: float
+    set_off_only: bool
+
+    @classmethod
+    def fit(
+        cls, cases: Sequence[Case], outputs: Sequence[Arguments | None], settings: Settings
+    ) -> Trimmer:
+        """Learn from out-of-fold output: on its own training data the segmenter hardly errs."""
+        groups, labels, set_off_only = [], [], settings.options["set_off_only"]
+        for case, arguments in zip(cases, outputs, strict=True):
+            if arguments:
+                wanted = {ARG1: set(case.arg1), ARG2: set(case.arg2)}
+                # An argument in the wrong place is no lesson in trimming.
+                group = [
+                    p
+                    for p in pieces(arguments, set_off_only)
+                    if not wanted[p.role].isdisjoint(p.indices)
+                ]
+                asides = case.gold.attributions if settings.options["learn_attributions"] else ()
+                groups.append(group)
+                labels.append([_label(piece, wanted[piece.role], asides) for piece in group])
+        return cls(settings.learn(groups, labels), settings.options["threshold"], set_off_only)
+
+    def cuts(self, arguments: Arguments) -> list[Piece]:
+        found = list(pieces(arguments, self.set_off_only))
+        chances = self.judge.chances(found, CUT)
+        return [
+            piece for piece, chance in zip(found, chances, strict=True) if chance > self.threshold
+        ]
+
+    def predict(self, arguments: Arguments) -> Arguments:
+        return without(arguments, {n for piece in self.cuts(arguments) for n in piece.node.indices})
+
+
+def without(arguments: Arguments, cut: set[int]) -> Arguments:
+    """Remove tokens from the arguments, but never all of one."""
+    if not cut:
+        return arguments
+    arg1, arg2 = (
+        tidy(arguments.document, set(indices) - cut, arguments.connective.indices) or indices
+        for indices in arguments.both
+    )
+    return replace(arguments, arg1=arg1, arg2=arg2)
+
+
+def pieces(arguments: Arguments, set_off_only: bool) -> Iterator[Piece]:
+    """Yield the constituents and words that are proper parts of an argument.
+
+    With `set_off_only`, just attribution phrases and the phrases that follow punctuation.
+    """
+    document = arguments.document
+    is_word = document.is_word
+    for role, indices, tops in zip((ARG1, ARG2), arguments.both, arguments.tops, strict=True):
+        phrases = attributions(document, document.sentence_of(indices[0]))
+        kinds = {index: kind for kind, phrase in phrases for index in phrase}
+        nodes: Iterable[Node] = (node for top in tops for node in top.walk())
+        if set_off_only:
+            attributed = (
+                top_nodes(document, tidy(document, kinds.keys() & indices)) if kinds else []
+            )
+            nodes = dict.fromkeys([*attributed, *_after_marks(document, indices)])
+        for node in nodes:
+            whole = node.start <= indices[0] and indices[-1] < node.end
+            if not whole and (node.children or is_word[node.start]):
+                inside = {kinds.get(n) for n in node.indices if is_word[n]} if kinds else set()
+                kind = inside.pop() if len(inside) == 1 else None
+                yield Piece(arguments, role, indices, node, kind or "none")
+
+
+def _after_marks(document: Document, indices: Indices) -> Iterator[Node]:
+    for index in indices:
+        if not document.is_word[index]:
+            mark = document.leaves[index]
+            node = mark.right if mark.position else mark.parent
+            if node and node.children:
+                yield node
+
+
+def _label(piece: Piece, wanted: set[int], attributed: Collection[int]) -> str:
+    """Cut what gold leaves out, and asides that the corpus marks as attributions.
+
+    GDTB keeps about half of those asides, where the PDTB keeps none.
+    """
+    marked = piece.attribution == "aside" and any(n in attributed for n in piece.node.indices)
+    extra = wanted.isdisjoint(piece.node.indices)
+    return CUT if extra or (marked and piece.arguments.in_one_sentence) else KEEP
