@@ -1,0 +1,1 @@
+"""Matching system relations to gold ones, and the measures on top."""
