@@ -1,0 +1,47 @@
+"""Find discourse relations in English text, in the style of the Penn Discourse Treebank.
+
+>>> import crfdisc
+>>> [relation] = crfdisc.segment("We stayed at home because it was raining.")
+>>> relation.arg1.text, relation.connective.text, relation.arg2.text
+('We stayed at home', 'because', 'it was raining')
+"""
+
+from crfdisc.core.annotation import Annotation
+from crfdisc.core.document import Document, Sentence, Token
+from crfdisc.core.errors import CrfdiscError, InputError, ModelError, UsageError
+from crfdisc.core.relation import Relation, RelationType, Span
+from crfdisc.core.version import VERSION
+from crfdisc.pipeline.analysis import Analysis
+from crfdisc.pipeline.corpora import read
+from crfdisc.pipeline.parser import Parser, load, segment
+from crfdisc.pipeline.training import train
+from crfdisc.scoring.scores import Scores
+from crfdisc.studies.ablation import ablate
+from crfdisc.studies.comparison import Comparison, compare
+from crfdisc.studies.evaluation import evaluate
+
+__version__ = VERSION
+__all__ = [
+    "Analysis",
+    "Annotation",
+    "Comparison",
+    "CrfdiscError",
+    "Document",
+    "InputError",
+    "ModelError",
+    "Parser",
+    "Relation",
+    "RelationType",
+    "Scores",
+    "Sentence",
+    "Span",
+    "Token",
+    "UsageError",
+    "ablate",
+    "compare",
+    "evaluate",
+    "load",
+    "read",
+    "segment",
+    "train",
+]

@@ -1,0 +1,1 @@
+"""The `crfdisc` command, one thin module for each subcommand."""

@@ -1,0 +1,95 @@
+"""What the commands share: messages, progress bars, tables and common options."""
+
+import importlib.util
+import inspect
+import json
+import sys
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from crfdisc.core.errors import UsageError
+from crfdisc.core.progress import Progress, silent
+from crfdisc.features.catalogue import Feature
+from crfdisc.formats.inert import one_line
+
+ModelOption = Annotated[str, typer.Option(help="default, clac, or a model folder.")]
+RecipeOption = Annotated[str, typer.Option(help="default, clac, yoshida, or a TOML file.")]
+CorpusArgument = Annotated[
+    Path, typer.Argument(help="A GUM checkout, a CoNLL folder, or pipe files with their raw text.")
+]
+FeaturesOption = Annotated[
+    Path | None,
+    typer.Option("--features", help="A Python file with feature functions of your own."),
+]
+SyntaxOption = Annotated[
+    Path | None, typer.Option(help="A folder from train-syntax, in place of the bundled parser.")
+]
+JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+
+
+def report(message: object) -> None:
+    print(f"crfdisc: {one_line(str(message))}", file=sys.stderr)
+
+
+@contextmanager
+def progress_bar(*, wanted: bool = True) -> Iterator[Progress]:
+    """Show progress on standard error, if a person is watching it. A total of 0 is unknown."""
+    if not (wanted and sys.stderr.isatty()):
+        yield silent
+        return
+    from rich import progress as bars
+    from rich.console import Console
+
+    columns = (
+        bars.TextColumn("{task.description}", markup=False),
+        bars.BarColumn(),
+        bars.MofNCompleteColumn(),
+        bars.TimeElapsedColumn(),
+    )
+    with bars.Progress(
+        *columns, console=Console(stderr=True), transient=True, redirect_stdout=False
+    ) as bar:
+        task = bar.add_task("Starting", total=None)
+        yield lambda name, done, total: bar.update(
+            task, description=name, completed=done, total=total or None
+        )
+
+
+def print_table(header: Sequence[str], rows: Iterable[Sequence[object]], labels: int = 1) -> None:
+    """Align the first `labels` columns left, and the numbers after them right."""
+    cells = [[one_line(str(cell)) for cell in row] for row in [header, *rows]]
+    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+    for row in cells:
+        padded = (
+            x.ljust(widths[n]) if n < labels else x.rjust(widths[n]) for n, x in enumerate(row)
+        )
+        print("  ".join(padded).rstrip())
+
+
+def print_json(data: Any) -> None:
+    print(json.dumps(data, indent=2))
+
+
+def comma_separated(values: Iterable[str] | None) -> list[str]:
+    """Read an option that may be repeated, or hold a list."""
+    return [part.strip() for value in values or () for part in value.split(",") if part.strip()]
+
+
+def own_features(path: Path | None) -> list[Feature]:
+    """Run the file that the user named, and return the functions that it defines."""
+    if path is None:
+        return []
+    spec = importlib.util.spec_from_file_location("crfdisc_user_features", path)
+    if spec is None or spec.loader is None:
+        raise UsageError(f"{path}: not a Python file; give --features a .py file")
+    module = importlib.util.module_from_spec(spec)
+    try:
+        spec.loader.exec_module(module)
+    except Exception as error:
+        raise UsageError(f"{path}: failed to run ({error!r}); mend the file") from error
+    functions = (function for _, function in inspect.getmembers(module, inspect.isfunction))
+    return [function for function in functions if function.__module__ == module.__name__]

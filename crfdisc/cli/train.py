@@ -1,0 +1,39 @@
+"""crfdisc train"""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+from crfdisc.cli import terminal
+from crfdisc.pipeline import training
+from crfdisc.pipeline.folder import check_replaceable
+
+
+def train(
+    corpus: terminal.CorpusArgument,
+    output: Annotated[Path, Option("-o", "--output", help="The model folder to write.")],
+    recipe: terminal.RecipeOption = "default",
+    split: Annotated[str | None, Option(help="The default is train; all takes everything.")] = None,
+    exclude_genres: Annotated[list[str] | None, Option(help="GUM genres to leave out.")] = None,
+    explicit_only: Annotated[
+        bool, Option("--explicit-only", help="Leave out the non-explicit stages.")
+    ] = False,
+    syntax: terminal.SyntaxOption = None,
+    features: terminal.FeaturesOption = None,
+) -> None:
+    """Train a recipe on a corpus, and save the model."""
+    check_replaceable(output)
+    with terminal.progress_bar() as progress:
+        parser = training.train(
+            corpus,
+            recipe,
+            split=split,
+            exclude_genres=terminal.comma_separated(exclude_genres),
+            explicit_only=explicit_only,
+            features=terminal.own_features(features),
+            syntax=syntax,
+            progress=progress,
+        )
+    parser.save(output)
+    terminal.report(f"saved {output}")

@@ -1,0 +1,24 @@
+"""What a parser returns."""
+
+from typing import Any
+
+from crfdisc.core.annotation import Annotation
+from crfdisc.formats import html, jsonl, text
+
+
+class Analysis(Annotation):
+    """A document with its tokens and trees, and the sequence of relations found in it."""
+
+    def to_dicts(self) -> list[dict[str, Any]]:
+        """Lay the relations out as `--format jsonl` does."""
+        return jsonl.objects(self)
+
+    def to_html(self) -> str:
+        """Write a self-contained page."""
+        return html.page(self)
+
+    def __str__(self) -> str:
+        return text.render(self)
+
+    def _repr_html_(self) -> str:
+        return html.frame(self)

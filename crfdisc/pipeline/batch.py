@@ -1,0 +1,87 @@
+"""Running one job over many documents: here, in several processes, or on a Dask cluster."""
+
+from __future__ import annotations
+
+import signal
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from crfdisc.core.annotation import Annotation
+from crfdisc.core.errors import InputError, require_extra
+from crfdisc.core.relation import Relation
+from crfdisc.pipeline.explain import explain
+from crfdisc.pipeline.inputs import Input
+from crfdisc.pipeline.outputs import Rendered, Writer
+from crfdisc.pipeline.parser import Parser
+
+
+class Result(NamedTuple):
+    id: str
+    output: Rendered = ""
+    error: str | None = None
+
+
+@dataclass(frozen=True)
+class Job:
+    """From an input to its written relations. `connectives` and `senses` filter, if given."""
+
+    parser: Parser
+    writer: Writer
+    options: Mapping[str, Any] = field(default_factory=dict)
+    connectives: frozenset[str] = frozenset()
+    senses: frozenset[str] = frozenset()
+    explain: bool = False
+
+    def __call__(self, source: Input) -> Result:
+        try:
+            analysis = self.parser(source.read(), **self.options)
+        except InputError as error:
+            named = source.origin in str(error)
+            return Result(source.id, error=str(error) if named else f"{source.origin}: {error}")
+        kept = Annotation(analysis.document, tuple(filter(self._wanted, analysis)))
+        if self.explain:
+            return Result(source.id, explain(self.parser, kept))
+        return Result(source.id, self.writer.render(kept, source.lines))
+
+    def _wanted(self, relation: Relation) -> bool:
+        signal_words = " ".join(str(relation.connective).lower().split())
+        by_word = not self.connectives or not self.connectives.isdisjoint(
+            [relation.head, signal_words]
+        )
+        sense = f".{relation.sense.lower()}."
+        return by_word and (not self.senses or any(f".{part}." in sense for part in self.senses))
+
+
+def run(
+    job: Job, inputs: Iterable[Input], *, jobs: int = 1, scheduler: str | None = None
+) -> Iterator[Result]:
+    """Yield results in the order of the inputs, holding only a few at a time."""
+    if scheduler:
+        require_extra("dask", "distributed", purpose="--scheduler")
+        from crfdisc.pipeline.cluster import on_cluster
+
+        return on_cluster(job, inputs, scheduler)
+    return map(job, inputs) if jobs == 1 else _in_processes(job, inputs, jobs)
+
+
+_process_job: list[Job] = []  # a worker process's own copy, so that the model loads once
+
+
+def _start_process(job: Job) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent reports Ctrl-C
+    _process_job[:] = [job]
+
+
+def _run_in_process(source: Input) -> Result:
+    return _process_job[0](source)
+
+
+def _in_processes(job: Job, inputs: Iterable[Input], jobs: int) -> Iterator[Result]:
+    from joblib import Parallel, delayed, parallel_config
+
+    with parallel_config(
+        "loky", inner_max_num_threads=1, initializer=_start_process, initargs=(job,)
+    ):
+        parallel = Parallel(jobs, return_as="generator", pre_dispatch="4*n_jobs")
+        yield from parallel(delayed(_run_in_process)(source) for source in inputs)

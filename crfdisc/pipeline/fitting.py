@@ -1,0 +1,148 @@
+"""Training a recipe's stages on a corpus."""
+
+import logging
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, TypeVar
+
+from crfdisc.core.annotation import Annotation
+from crfdisc.core.errors import InputError
+from crfdisc.core.progress import Progress, silent
+from crfdisc.core.relation import Indices
+from crfdisc.pipeline.recipe import Recipe
+from crfdisc.pipeline.stages import Stages
+from crfdisc.stages.antecedent import AntecedentRanker
+from crfdisc.stages.clauses import ClauseFinder, anchor_cases
+from crfdisc.stages.confidence import Calibrator
+from crfdisc.stages.connectives import ConnectiveFinder, gold_connectives
+from crfdisc.stages.judge import NoExamples
+from crfdisc.stages.links import LinkParser, with_predicted_links
+from crfdisc.stages.pairs import PairFinder, PairSenseLabeller
+from crfdisc.stages.ranker import ProposalRanker
+from crfdisc.stages.rules import PositionClassifier
+from crfdisc.stages.segmenter import Case, Segmenter, out_of_fold
+from crfdisc.stages.senses import SenseLabeller
+from crfdisc.stages.trimmer import Trimmer
+
+HELD_OUT_EVERY = 5  # documents, for calibration
+
+logger = logging.getLogger(__name__)
+_Stage = TypeVar("_Stage")
+
+
+@dataclass(frozen=True)
+class Trainer:
+    """Fits stages to documents that have their trees, and vectors if the recipe needs them."""
+
+    recipe: Recipe
+    clusters: dict[str, str]
+    progress: Progress = silent
+
+    def fit(self, corpus: Sequence[Annotation], reparsed: Sequence[Annotation] = ()) -> Stages:
+        """`reparsed` holds the same documents with predicted trees."""
+        stages = self._fit_explicit(corpus, reparsed)
+        return self._fit_non_explicit(stages, corpus, reparsed)
+
+    def calibrate(
+        self, corpus: Sequence[Annotation], reparsed: Sequence[Annotation]
+    ) -> Calibrator | None:
+        """Train on most documents, and learn from the rest how often that model is right."""
+        held = {gold.document.id for gold in corpus[HELD_OUT_EVERY - 1 :: HELD_OUT_EVERY]}
+        rest = [[g for g in part if g.document.id not in held] for part in (corpus, reparsed)]
+        try:
+            if not held or not any(next(gold.explicit(), None) for gold in rest[0]):
+                raise NoExamples
+            stages, findings, right = self.fit(*rest), [], []
+            for gold in (gold for gold in [*corpus, *reparsed] if gold.document.id in held):
+                truth = {
+                    _words(
+                        gold,
+                        r.connective.indices if r.connective else (),
+                        r.arg1.indices,
+                        r.arg2.indices,
+                    )
+                    for r in gold
+                }
+                found = stages.find(gold.document, non_explicit=True)
+                findings += found
+                right += [_words(gold, *each.spans) in truth for each in found]
+            return Calibrator.fit(findings, right)
+        except NoExamples:
+            logger.warning("too few documents to calibrate: confidences are raw probabilities")
+            return None
+
+    def _stage(self, name: str, fit: Callable[..., _Stage], *data: Any) -> _Stage | None:
+        """Fit one stage, if the recipe has it and the corpus has examples for it."""
+        names = list(self.recipe.stages)
+        if name not in names or self.recipe.stages[name].method == "rules":
+            return None
+        self.progress(f"Training {name}", names.index(name), len(names))
+        try:
+            return fit(*data, self.recipe.stages[name])
+        except NoExamples:
+            logger.warning("the corpus has no examples for [%s], so that stage is left out", name)
+            return None
+
+    def _fit_explicit(self, corpus: Sequence[Annotation], reparsed: Sequence[Annotation]) -> Stages:
+        settings, both = self.recipe.stages, [*corpus, *reparsed]
+        cases = [case for gold in both for case in _cases(gold, "clauses" in settings)]
+        connectives = self._stage("connectives", ConnectiveFinder.fit, both) if cases else None
+        senses = self._stage("senses", SenseLabeller.fit, corpus) if connectives else None
+        if not connectives or not senses:
+            raise InputError(
+                "the training set has no explicit relations; check the corpus, its split and genres"
+            )
+        stages = Stages(
+            connectives,
+            senses,
+            position=self._stage("position", PositionClassifier.fit, cases),
+            segmenter=self._stage("segmenter", Segmenter.fit, cases),
+            antecedent=self._stage(
+                "antecedent", AntecedentRanker.fit, [c for g in corpus for c in _cases(g, False)]
+            ),
+        )
+        if "ranker" not in settings and "trimmer" not in settings:
+            return stages
+        if stages.segmenter:
+            count = settings["ranker"].options["proposals"] if "ranker" in settings else 1
+            proposals = out_of_fold(cases, settings["segmenter"], count)
+            stages = replace(
+                stages, ranker=self._stage("ranker", ProposalRanker.fit, cases, proposals)
+            )
+        else:
+            proposals = [stages.propose(case.connective) for case in cases]
+        # The trimmer sees every node of every argument, so one parse of each is plenty.
+        supplied = {id(gold) for gold in corpus}
+        count = sum(id(case.gold) in supplied for case in cases)
+        outputs = stages.choose(proposals[:count]) if "trimmer" in settings else []
+        return replace(stages, trimmer=self._stage("trimmer", Trimmer.fit, cases[:count], outputs))
+
+    def _fit_non_explicit(
+        self, stages: Stages, corpus: Sequence[Annotation], reparsed: Sequence[Annotation]
+    ) -> Stages:
+        settings, links = self.recipe.stages, None
+        linked = [replace(gold, links={}) for gold in corpus]
+        if "links" in settings:
+            try:
+                linked = with_predicted_links(corpus, settings["links"])
+                links = self._stage("links", LinkParser.fit, corpus)
+            except NoExamples:
+                logger.warning("the corpus has no discourse links, so their features are left out")
+        return replace(
+            stages,
+            links=links,
+            pairs=self._stage("pairs", PairFinder.fit, linked, self.clusters),
+            pair_senses=self._stage("pair_senses", PairSenseLabeller.fit, linked, self.clusters),
+            clauses=self._stage("clauses", ClauseFinder.fit, [*corpus, *reparsed]),
+            clusters=self.clusters,
+            altlex="pairs" in settings and settings["pairs"].options["altlex"],
+        )
+
+
+def _cases(gold: Annotation, with_anchors: bool) -> list[Case]:
+    explicit = [Case(gold, c, r.arg1.indices, r.arg2.indices) for c, r in gold_connectives(gold)]
+    return [*explicit, *anchor_cases(gold)] if with_anchors else explicit
+
+
+def _words(gold: Annotation, *spans: Indices) -> tuple[Indices, ...]:
+    return tuple(tuple(n for n in span if gold.document.is_word[n]) for span in spans)

@@ -1,0 +1,1 @@
+"""Evaluation runs, ablation and error analysis."""
