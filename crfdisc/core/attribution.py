@@ -1,6 +1,7 @@
 """Finding phrases that say who said or thought something."""
 
 from collections.abc import Iterator
+from itertools import takewhile
 from typing import NamedTuple
 
 from crfdisc.core.document import Document, Sentence
@@ -28,12 +29,18 @@ THINKING = _forms(
     "think thinks thought know knows knew guess feel feels felt show shows showed shown found",
 )
 _CONTENT_LABELS = CLAUSE_LABELS | {"FRAG"}
-_SETTING_OFF = frozenset({",", '"', "\u2014", "\u2013", "(", ")", ";"})
+_SETTING_OFF = frozenset({",", '"', "\u2014", "\u2013", ";"})
+_TELLING = frozenset({"tell", "tells", "told"})
+_OF_THE_SPEAKERS = frozenset({"i", "we", "you"})
 _LONGEST = 25
 
 
 class Attribution(NamedTuple):
-    """An `aside` follows or interrupts what is said; a `lead` comes before it."""
+    """A phrase of one of four kinds.
+
+    A `lead` comes before what is said. An `aside` follows or interrupts it, as does a `hedge`
+    such as "I think". A `source` starts with "according".
+    """
 
     kind: str
     indices: range
@@ -59,6 +66,9 @@ def _around(document: Document, verb: Node) -> Attribution | None:
     subjects = [node for node in clause.children if node.label == "NP"]
     if not subjects or verb.start != main_leaf(verb.parent).start:
         return None
+    phrases = takewhile(lambda node: node is not clause, verb.ancestors())
+    if any(child.label == "CC" for node in phrases for child in node.children):
+        return None  # "she said, and smiled" tells of two events
     words = document.words
     start, end = min(subjects[-1].start, verb.start), max(subjects[-1].end, verb.end)
     for node in verb.parent.children[verb.position + 1 :]:
@@ -72,9 +82,10 @@ def _around(document: Document, verb: Node) -> Attribution | None:
     sentence = document.sentence_of(start)
     set_off = start > sentence.start and words[start - 1] in _SETTING_OFF
     closed = end == sentence.end or not document.is_word[end]
-    has_object = verb.right and verb.right.label == "NP" and words[verb.start][:3] not in "tel tol"
+    has_object = verb.right and verb.right.label == "NP" and words[verb.start] not in _TELLING
     if set_off and closed and not (has_object and verb.parent.label == "VP"):
-        return Attribution("aside" if words[verb.start] in SAYING else "hedge", range(start, end))
+        reported = words[verb.start] in SAYING and _OF_THE_SPEAKERS.isdisjoint(words[start:end])
+        return Attribution("aside" if reported else "hedge", range(start, end))
     return None
 
 

@@ -41,7 +41,7 @@ def unescape(word: str) -> str:
 
 
 def escape(word: str) -> str:
-    return "_".join(word.replace("(", "-LRB-").replace(")", "-RRB-").split())
+    return re.sub(r"\s", "_", word.replace("(", "-LRB-").replace(")", "-RRB-"), flags=re.ASCII)
 
 
 def read_brackets(text: str, source: str) -> Iterator[Parse]:

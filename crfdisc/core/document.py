@@ -37,7 +37,7 @@ class Sentence:
     tokens: tuple[Token, ...]
     opens_paragraph: bool = False
     root: Node | None = field(default=None, compare=False, repr=False)
-    vectors: NDArray[np.float16] | None = field(default=None, compare=False, repr=False)
+    vectors: NDArray[np.int8] | None = field(default=None, compare=False, repr=False)
 
     @property
     def end(self) -> int:

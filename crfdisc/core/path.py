@@ -6,7 +6,7 @@ from crfdisc.core.document import Document
 from crfdisc.core.relation import runs
 from crfdisc.core.tree import Node
 
-MAX_CONSTITUENTS_PER_SIDE = 30
+MAX_CONSTITUENTS_PER_SIDE = 20
 
 
 def covering_node(document: Document, first: int, last: int) -> Node:

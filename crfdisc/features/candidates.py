@@ -13,6 +13,7 @@ from crfdisc.core.heads import main_leaf
 from crfdisc.core.path import path_constituents, self_category
 from crfdisc.core.relation import Indices, runs
 from crfdisc.core.tree import Node
+from crfdisc.features.values import Vector, mean_vector
 
 
 class Connective:
@@ -85,6 +86,11 @@ class Pair:
     def tops(self) -> tuple[list[Node], list[Node]]:
         """For each argument, the largest nodes that lie wholly in it."""
         return top_nodes(self.document, self.arg1), top_nodes(self.document, self.arg2)
+
+    @cached_property
+    def vectors(self) -> tuple[Vector, Vector]:
+        """For each argument, the mean of the encoder's word vectors."""
+        return mean_vector(self.document, self.arg1), mean_vector(self.document, self.arg2)
 
     @cached_property
     def main_words(self) -> tuple[int, int]:

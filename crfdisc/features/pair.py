@@ -4,7 +4,7 @@ from itertools import product
 
 from crfdisc.core.relation import Indices
 from crfdisc.features.candidates import Pair
-from crfdisc.features.values import Vector, bucket, mean_vector, rule_of, word_vector, yes_no
+from crfdisc.features.values import Vector, bucket, rule_of, word_vector, yes_no
 
 _MODALS = frozenset(
     "can could may might must need ought shall should will would 'll 'd ca wo".split()
@@ -171,12 +171,12 @@ def following_opening(p: Pair) -> str:
 
 def arg1_vector(p: Pair) -> Vector:
     """The mean of the encoder's vectors over Arg1."""
-    return mean_vector(p.document, p.arg1)
+    return p.vectors[0]
 
 
 def arg2_vector(p: Pair) -> Vector:
     """The mean of the encoder's vectors over Arg2."""
-    return mean_vector(p.document, p.arg2)
+    return p.vectors[1]
 
 
 def main_word_vector(p: Pair) -> Vector:
@@ -186,7 +186,7 @@ def main_word_vector(p: Pair) -> Vector:
 
 def similarity(p: Pair) -> float:
     """The cosine of the two arguments' mean vectors, times five."""
-    first, second = arg1_vector(p), arg2_vector(p)
+    first, second = p.vectors
     return 5 * float(first @ second / ((first @ first) * (second @ second) + 1e-9) ** 0.5)
 
 

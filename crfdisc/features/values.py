@@ -11,7 +11,7 @@ from crfdisc.core.tree import Node
 Vector = NDArray[np.float32]
 
 _LONGEST_RULE = 10
-_VECTOR_SCALE = 0.25  # puts a vector's weights on a par with those of indicators
+_VECTOR_SCALE = 1 / 128  # puts a vector's weights on a par with those of indicators
 _FINITE = frozenset({"VBD", "VBZ", "VBP", "MD"})
 
 
@@ -57,5 +57,6 @@ def mean_vector(document: Document, indices: Sequence[int]) -> Vector:
     sentence = document.sentence_of(indices[0])
     assert sentence.vectors is not None, "the pipeline encodes documents for vector features"
     rows = [index - sentence.start for index in indices if index < sentence.end]
-    vector: Vector = sentence.vectors[rows].mean(axis=0, dtype=np.float32) * (2 * _VECTOR_SCALE)
+    total = sentence.vectors[rows].sum(axis=0, dtype=np.float32)
+    vector: Vector = total * (2 * _VECTOR_SCALE / len(rows))
     return vector

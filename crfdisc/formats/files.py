@@ -1,5 +1,6 @@
 """Files as text."""
 
+import codecs
 import json
 import re
 from collections.abc import Iterator, Mapping
@@ -8,7 +9,7 @@ from typing import Any
 
 from charset_normalizer import from_bytes
 
-from crfdisc.core.errors import InputError
+from crfdisc.core.errors import InputError, UsageError
 
 MAX_FILE_BYTES = 1_000_000_000
 BOM = "\ufeff"
@@ -36,7 +37,7 @@ def decode(data: bytes, source: str, encoding: str | None = None) -> str:
     for signature, kind in _NOT_TEXT.items():
         if data.startswith(signature):
             raise InputError(f"{source}: this is {kind}; save its contents as plain text")
-    candidates = [encoding] if encoding else ["utf_8", "utf_16", "cp1252"]
+    candidates = [_codec(encoding)] if encoding else ["utf_8", "utf_16", "cp1252"]
     # No threshold: trees and tables look like noise to the detector.
     match = from_bytes(data, cp_isolation=candidates, threshold=float("inf")).best()
     if match is None or "\0" in (text := str(match)):
@@ -46,6 +47,13 @@ def decode(data: bytes, source: str, encoding: str | None = None) -> str:
             "save it as UTF-8 or name its encoding with --encoding"
         )
     return text.removeprefix(BOM).replace("\r\n", "\n").replace("\r", "\n")
+
+
+def _codec(encoding: str) -> str:
+    try:
+        return codecs.lookup(encoding).name.removesuffix("-sig")
+    except LookupError as error:
+        raise UsageError(f"unknown encoding '{encoding}'; use a name such as latin-1") from error
 
 
 def read_text(path: Path, encoding: str | None = None, limit: int = MAX_FILE_BYTES) -> str:

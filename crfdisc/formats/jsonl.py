@@ -27,10 +27,10 @@ _CONLL_STAND_INS = {
 }
 
 
-def relation_id(document_id: str, number: int) -> int:
-    """Make an ID that no other input can change, so that separate runs can be joined."""
-    key = f"{document_id}\n{number}".encode(errors="backslashreplace")
-    return int.from_bytes(hashlib.blake2b(key, digest_size=6).digest())
+def relation_id(document_id: str, record: Record) -> int:
+    """Make an ID that no other input or filter can change, so that runs can be joined."""
+    key = json.dumps([document_id, record.type, *(extent.char_spans for extent in record.extents)])
+    return int.from_bytes(hashlib.blake2b(key.encode(), digest_size=6).digest())
 
 
 def to_object(document_id: str, record: Record) -> dict[str, Any]:
@@ -53,10 +53,8 @@ def to_object(document_id: str, record: Record) -> dict[str, Any]:
 
 
 def records_of(annotation: Annotation) -> list[Record]:
-    return [
-        Record.of(relation)._replace(id=relation_id(annotation.document.id, number))
-        for number, relation in enumerate(annotation)
-    ]
+    records = map(Record.of, annotation)
+    return [each._replace(id=relation_id(annotation.document.id, each)) for each in records]
 
 
 def objects(annotation: Annotation) -> list[dict[str, Any]]:

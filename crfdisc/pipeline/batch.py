@@ -3,8 +3,11 @@
 from __future__ import annotations
 
 import signal
+import threading
+from collections import deque
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
+from itertools import takewhile
 from typing import Any, NamedTuple
 
 from crfdisc.core.annotation import Annotation
@@ -78,10 +81,26 @@ def _run_in_process(source: Input) -> Result:
 
 
 def _in_processes(job: Job, inputs: Iterable[Input], jobs: int) -> Iterator[Result]:
+    """Stop by letting the documents in hand finish, since joblib is noisy when cut short."""
     from joblib import Parallel, delayed, parallel_config
 
+    stopping = threading.Event()
+
+    def stop(*_: object) -> None:
+        stopping.set()
+        signal.signal(signal.SIGINT, usual)  # so that a second Ctrl-C does not wait
+
+    usual = signal.signal(signal.SIGINT, stop)
+    wanted = takewhile(lambda _: not stopping.is_set(), inputs)
     with parallel_config(
         "loky", inner_max_num_threads=1, initializer=_start_process, initargs=(job,)
     ):
-        parallel = Parallel(jobs, return_as="generator", pre_dispatch="4*n_jobs")
-        yield from parallel(delayed(_run_in_process)(source) for source in inputs)
+        parallel = Parallel(jobs, return_as="generator", batch_size=1)
+        results = parallel(map(delayed(_run_in_process), wanted))
+        try:
+            yield from iter(lambda: next(results, None), None)  # closing this leaves `results` open
+            if stopping.is_set():
+                raise KeyboardInterrupt
+        finally:
+            stop()
+            deque(results, maxlen=0)

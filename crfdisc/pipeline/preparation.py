@@ -24,14 +24,19 @@ Syntax = Callable[[], SyntaxModel]
 
 
 def prepare(
-    corpus: Sequence[Annotation], recipe: Recipe, syntax: Syntax, progress: Progress
+    corpus: Sequence[Annotation],
+    recipe: Recipe,
+    syntax: Syntax,
+    progress: Progress,
+    *,
+    noise: float = REPARSE_NOISE,
 ) -> tuple[list[Annotation], list[Annotation]]:
     """Return the completed corpus and, if the recipe asks, a copy with predicted trees.
 
     The parser may have memorised these very sentences, so it reads them through noise.
     """
     complete = Completer(syntax, recipe.uses_encoder)
-    noisy = replace(complete, noise=REPARSE_NOISE)
+    noisy = replace(complete, noise=noise)
     completed, reparsed = [], []
     for number, gold in enumerate(corpus):
         progress("Parsing the corpus", number, len(corpus))

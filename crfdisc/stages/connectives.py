@@ -79,7 +79,7 @@ class ConnectiveFinder:
             entries |= {text for text, count in uses.items() if count >= LEAST_USES}
         lexicon = Lexicon(sorted(entries))
         groups = [lexicon.candidates(gold.document, gold.document.sentences) for gold in corpus]
-        labels = [_labels(gold, group) for gold, group in zip(corpus, groups, strict=True)]
+        labels = [candidate_labels(gold, group) for gold, group in zip(corpus, groups, strict=True)]
         return cls(lexicon, settings.learn(groups, labels), settings.options["threshold"])
 
     def predict(self, document: Document, sentences: Sequence[Sentence] = ()) -> list[Found]:
@@ -104,7 +104,7 @@ def gold_connectives(gold: Annotation) -> Iterator[tuple[Connective, Relation]]:
         yield Connective(gold.document, tuple(n for n in indices if n < end)), relation
 
 
-def _labels(gold: Annotation, candidates: Sequence[Connective]) -> list[str]:
+def candidate_labels(gold: Annotation, candidates: Sequence[Connective]) -> list[str]:
     """A gold connective makes itself positive or, if it is no candidate, its head."""
     offered = {candidate.indices for candidate in candidates}
     positive = set()

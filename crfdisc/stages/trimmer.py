@@ -14,6 +14,7 @@ from crfdisc.stages.judge import Judge, Settings
 from crfdisc.stages.segmenter import ARG1, ARG2, Case
 
 CUT, KEEP = "cut", "keep"
+_TIMES_OF_SPEECH = frozenset({"after", "and", "as", "before", "then", "when", "while"})
 
 
 @dataclass(frozen=True)
@@ -50,22 +51,21 @@ class Trimmer:
         ]
 
     def predict(self, arguments: Arguments) -> Arguments:
-        return without(arguments, {n for piece in self.cuts(arguments) for n in piece.node.indices})
-
-
-def without(arguments: Arguments, cut: set[int]) -> Arguments:
-    """Remove tokens from the arguments, but never all of one."""
-    if not cut:
-        return arguments
-    arg1, arg2 = (
-        tidy(arguments.document, set(indices) - cut, arguments.connective.indices) or indices
-        for indices in arguments.both
-    )
-    return replace(arguments, arg1=arg1, arg2=arg2)
+        """Remove the cuts from the arguments, but never leave one empty."""
+        cut = {index for piece in self.cuts(arguments) for index in piece.node.indices}
+        if not cut:
+            return arguments
+        document, connective = arguments.document, arguments.connective
+        arg1, arg2 = (tidy(document, set(x) - cut, connective.indices) for x in arguments.both)
+        if not arg1 and arguments.in_one_sentence and connective.text not in _TIMES_OF_SPEECH:
+            # Arg1 was only "the company said", so it should be what was said.
+            said = set(range(connective.sentence.start, arguments.arg1[0]))
+            arg1 = tidy(document, said - {*arguments.arg2, *connective.indices}, connective.indices)
+        return replace(arguments, arg1=arg1 or arguments.arg1, arg2=arg2 or arguments.arg2)
 
 
 def pieces(arguments: Arguments, set_off_only: bool) -> Iterator[Piece]:
-    """Yield the constituents and words that are proper parts of an argument.
+    """Yield the arguments' constituents and words. A whole argument counts only as an attribution.
 
     With `set_off_only`, just attribution phrases and the phrases that follow punctuation.
     """
@@ -81,7 +81,7 @@ def pieces(arguments: Arguments, set_off_only: bool) -> Iterator[Piece]:
             )
             nodes = dict.fromkeys([*attributed, *_after_marks(document, indices)])
         for node in nodes:
-            whole = node.start <= indices[0] and indices[-1] < node.end
+            whole = node.start <= indices[0] and indices[-1] < node.end and indices[0] not in kinds
             if not whole and (node.children or is_word[node.start]):
                 inside = {kinds.get(n) for n in node.indices if is_word[n]} if kinds else set()
                 kind = inside.pop() if len(inside) == 1 else None

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 INPUTS = ["ids", "shapes", "firsts", "lasts"]
 OUTPUTS = ["tags", "spans", "scores", "labels", "vectors", "embeddings"]
 WINDOW_PIECES = 256
+VECTOR_STEPS = 32  # for each unit: bytes keep the vectors of a whole book in memory
 
 
 @dataclass(frozen=True)
@@ -69,7 +70,7 @@ class SyntaxModel:
             size += count
         yield start, self.splitter(words[start:])
 
-    def parse(self, words: Sequence[str], noise: float = 0.0) -> tuple[Parse, NDArray[np.float16]]:
+    def parse(self, words: Sequence[str], noise: float = 0.0) -> tuple[Parse, NDArray[np.int8]]:
         """Return a sentence's tree and a vector for each word.
 
         `noise` hides that share of the word pieces, so that the parser errs on sentences
@@ -91,7 +92,8 @@ class SyntaxModel:
                 for start, end in nested(spans[np.argsort(-scores, kind="stable")].tolist())
                 for label in self.labels[label_of[start, end]].split()
             ]
-        return Parse(words, tags, brackets), np.concatenate(vectors, dtype=np.float16)
+        scaled = (np.concatenate(vectors) * VECTOR_STEPS).round().clip(-127, 127)
+        return Parse(words, tags, brackets), scaled.astype(np.int8)
 
     def brackets(self, words: Sequence[str]) -> str:
         return write_brackets(self.parse(words)[0])

@@ -9,7 +9,7 @@ from crfdisc.core.document import Document, Sentence, Token
 from crfdisc.core.words import plain_form
 from crfdisc.syntax.tokens import TITLES, tokenise
 
-LONGEST_SENTENCE = 200  # tokens; a longer run is cut
+LONGEST_SENTENCE = 150  # tokens; a longer run is cut
 
 _LINE = re.compile(r"[^\n\r\u2028\u2029\f]*(?:\r\n|[\n\r\u2028\u2029\f]|$)")
 _LIST_MARK = re.compile(r"(?:[-*+\u2022\u2013\u25e6]|\d{1,2}[.)]|#{1,6})\s")

@@ -1,0 +1,20 @@
+import subprocess
+import sys
+import zipfile
+
+import pytest
+
+
+def test_the_wheel_is_small_and_works_outside_the_checkout(root, tmp_path):
+    builders = pytest.importorskip("hatchling.builders.wheel")
+    [wheel] = builders.WheelBuilder(str(root)).build(directory=str(tmp_path), versions=["standard"])
+    assert (tmp_path / wheel).stat().st_size < 45_000_000
+    zipfile.ZipFile(wheel).extractall(tmp_path / "site")
+    assert (tmp_path / "site" / "crfdisc" / "py.typed").exists()
+
+    def run(*arguments):
+        command = [sys.executable, "-m", "crfdisc", *arguments]
+        return subprocess.check_output(command, cwd=tmp_path / "site", text=True)
+
+    assert f"folder: {tmp_path / 'site'}" in run("info", "clac")
+    assert "because</button>" in run("segment", root / "data" / "sample.txt", "--format", "html")

@@ -1,0 +1,104 @@
+"""Checks against real corpora, which CRFDISC_CORPORA locates."""
+
+import json
+from dataclasses import replace
+
+import pytest
+
+import crfdisc
+from crfdisc.studies.curves import precision_by_coverage
+
+
+@pytest.fixture(scope="module")
+def dev(corpora):
+    return crfdisc.read(corpora / "gum", split="dev")
+
+
+@pytest.fixture(scope="module")
+def default_scores(dev, parser):
+    return crfdisc.evaluate(dev, parser)
+
+
+def assert_floors(scores, floors):
+    for measure, floor in zip(("connective", "both", "full"), floors, strict=True):
+        assert 100 * scores["explicit", measure].f1 >= floor, measure
+
+
+def test_the_default_on_supplied_trees(default_scores):
+    assert_floors(default_scores, (89, 60, 45))
+    assert default_scores["non-explicit", "both"].f1 >= 0.5
+    assert default_scores["non-explicit", "full"].f1 >= 0.17
+    assert default_scores["all", "full"].f1 >= 0.35
+
+
+def test_the_default_on_raw_text(dev, parser):
+    assert_floors(crfdisc.evaluate(dev, parser, reparse=True), (87, 55, 41))
+
+
+def test_clac_on_supplied_trees(dev):
+    assert_floors(crfdisc.evaluate(dev, crfdisc.load("clac")), (83, 50, 36))
+
+
+def test_the_trimmer_does_not_lower_argument_f1(dev, parser, default_scores):
+    model = parser._model
+    untrimmed = crfdisc.Parser(replace(model, stages=replace(model.stages, trimmer=None)))
+    assert (
+        default_scores["explicit", "both"].f1
+        >= crfdisc.evaluate(dev, untrimmed)["explicit", "both"].f1
+    )
+
+
+def test_the_most_confident_half_is_mostly_right(default_scores):
+    [half] = [row for row in precision_by_coverage(default_scores) if row["coverage"] == 0.5]
+    assert half["precision"] >= 0.75
+    assert half["mean_confidence"] == pytest.approx(half["precision"], abs=0.06)
+
+
+def test_minimal_spans_suit_the_ted_talks(corpora, parser):
+    usual, minimal = (
+        crfdisc.evaluate(corpora / "ted-mdb", parser, minimal=x) for x in (False, True)
+    )
+    assert minimal["explicit", "both"].f1 >= usual["explicit", "both"].f1 + 0.05
+
+
+@pytest.mark.parametrize("match", ["exact", "partial"])
+@pytest.mark.parametrize("name", ["gum", "trial"])
+def test_the_official_figures_are_reproduced(corpora, name, match):
+    figures = corpora.parent / "cases" / "scorer" / "official-figures.json"
+    if not figures.exists():
+        pytest.skip("the official scorers' figures are not beside the corpora")
+    case = json.loads(figures.read_text())[name]
+    gold, system = (corpora.parent / case[side] for side in ("gold", "system"))
+    scores = crfdisc.evaluate(gold, system, match=match, official=True)
+    for scope, measures in case[match].items():
+        for measure, expected in measures.items():
+            score = scores[scope, measure.replace("overall", "full")]
+            assert [score.precision, score.recall, score.f1] == pytest.approx(expected, abs=1e-4), (
+                scope,
+                measure,
+            )
+
+
+def test_gum_dev_survives_conll_pipes_and_conll_again(cli, corpora, dev, tmp_path):
+    cli("convert", corpora / "gum", "--split", "dev", "--format", "conll", "-o", tmp_path / "a")
+    cli("convert", tmp_path / "a", "--format", "pipe", "-o", tmp_path / "b")
+    cli("convert", tmp_path / "b", "--format", "conll", "-o", tmp_path / "c")
+    scores = crfdisc.evaluate(dev, tmp_path / "c" / "relations.json")
+    assert scores["all", "full"].f1 == scores["all", "connective"].f1 == 1
+
+
+@pytest.mark.parametrize("suffix", ["tok", "conllu"])
+def test_disrpt_output_keeps_every_token_line(cli, corpora, suffix):
+    def columns(text):
+        return [line.split("\t")[:9] for line in text.splitlines() if line]
+
+    [path] = (corpora / "disrpt").glob(f"*.{suffix}")
+    written = cli("segment", path, "--format", "disrpt").out
+    assert columns(written) == columns(path.read_text(encoding="utf-8"))
+    assert written.count("Conn=B-conn") > 50
+
+
+def test_the_trial_folder_is_read_segmented_and_labelled(cli, corpora):
+    trial = corpora / "conll16-trial"
+    assert len(crfdisc.read(trial)[0]) == len(cli("label", trial).out.splitlines()) == 29
+    assert crfdisc.evaluate(trial)["explicit", "connective"].recall > 0.8
