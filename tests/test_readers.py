@@ -187,6 +187,15 @@ def test_bad_files_get_one_line(refused, tmp_path, name, content, message):
     assert name in line and message in line
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize(
+    "text", ["", "\u00a35", "charset=windows-1252 caf\u00e9", "?" * 500 + "\u2019"]
+)
+def test_short_and_noisy_texts_are_decoded_exactly(tmp_path, text, encoding):
+    (tmp_path / "a.txt").write_bytes(text.encode(encoding))
+    assert crfdisc.read(tmp_path / "a.txt")[0].document.text == text
+
+
 def test_another_encoding_can_be_named(tmp_path):
     (tmp_path / "a.txt").write_bytes("\u0141\u00f3d\u017a".encode("cp1250"))
     assert (

@@ -82,7 +82,7 @@ def test_hostile_text_comes_out_inert(cli, tmp_path, layout):
     assert result.status == 0 and ("because" in result.out or "Explicit" in result.out)
     assert "\x1b" not in result.out and "\x9b" not in result.out
     if layout == "html":
-        assert result.out.count("<script>") == 1
+        assert "<script>" not in result.out
     if layout in ("csv", "tsv"):
         rows = csv.reader(io.StringIO(result.out), delimiter="," if layout == "csv" else "\t")
         assert not any(cell.startswith(("=", "+", "-", "@")) for row in rows for cell in row)

@@ -39,11 +39,14 @@ def decode(data: bytes, source: str, encoding: str | None = None) -> str:
             raise InputError(f"{source}: this is {kind}; save its contents as plain text")
     candidates = [_codec(encoding)] if encoding else ["utf_8", "utf_16", "cp1252"]
     # No threshold: trees and tables look like noise to the detector.
-    match = from_bytes(data, cp_isolation=candidates, threshold=float("inf")).best()
+    matches = from_bytes(
+        data, cp_isolation=candidates, threshold=float("inf"), preemptive_behaviour=False
+    )
+    match = min(matches, key=lambda m: m.encoding == "cp1252", default=None)  # it fits anything
     if match is None or "\0" in (text := str(match)):
         expected = encoding or "UTF-8, UTF-16 or Windows-1252"
         raise InputError(
-            f"{source}: a binary file, or text that is not {expected}; "
+            f"{source}: binary data, NUL characters, or text that is not {expected}; "
             "save it as UTF-8 or name its encoding with --encoding"
         )
     return text.removeprefix(BOM).replace("\r\n", "\n").replace("\r", "\n")

@@ -10,12 +10,12 @@ from crfdisc.core.document import Document
 from crfdisc.core.errors import InputError, unknown_name
 from crfdisc.core.relation import tidy
 from crfdisc.formats.conllu import read_words, split_documents
-from crfdisc.formats.files import child, read_text
+from crfdisc.formats.files import child, read_bytes, read_text
 from crfdisc.formats.gold import Skipped, gold_relations
 
 _Misc = list[dict[str, str]]
 _UNIT = re.compile(r"(?P<label>[\w-]+):(?P<unit>\d+)(?:->(?P<head>\d+))?")
-_UNMASKED_TEXT = re.compile(r"^# text = .*[^_\s]", re.MULTILINE)
+_UNMASKED_TEXT = re.compile(rb"^# text = .*[^_\s]", re.MULTILINE)
 
 
 def is_gum(folder: Path) -> bool:
@@ -32,7 +32,7 @@ def list_documents(folder: Path, split: str | None, skipped: Skipped) -> list[tu
     for name in sorted(_split_names(folder, split)) if split else files:
         if name not in files:
             skipped["listed but absent documents"] += 1
-        elif not _UNMASKED_TEXT.search(text := read_text(files[name])) and "# text = _" in text:
+        elif b"# text = _" in (data := read_bytes(files[name])) and not _UNMASKED_TEXT.search(data):
             skipped["masked documents"] += 1
         else:
             pairs.append((files[name], const / f"{name}.ptb"))

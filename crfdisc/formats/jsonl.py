@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import math
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
@@ -90,7 +91,7 @@ def read_records(path: Path) -> dict[str, list[Record]]:
     for number, line in numbered_lines(read_text(path)):
         found = parse_json(line, str(path), number)
         try:
-            documents.setdefault(str(found["DocID"]), []).append(_record(found))
+            documents.setdefault(str(found["DocID"]).strip(), []).append(_record(found))
         except (KeyError, TypeError, ValueError, IndexError, AttributeError) as error:
             fault = f"no {error}" if isinstance(error, KeyError) else "a value of the wrong kind"
             raise InputError(
@@ -102,14 +103,14 @@ def read_records(path: Path) -> dict[str, list[Record]]:
 
 def _record(found: dict[str, Any]) -> Record:
     senses = [found["Sense"]] if isinstance(found["Sense"], str) else found["Sense"]
-    kind = found["Type"].strip()
+    kind, confidence = found["Type"].strip(), found.get("Confidence")
     return Record(
         next((known.value for known in RelationType if known.lower() == kind.lower()), kind),
         _extent(found.get("Connective") or {"TokenList": []}),
         _extent(found["Arg1"]),
         _extent(found["Arg2"]),
         tuple(sense.strip() for sense in senses),
-        None if found.get("Confidence") is None else float(found["Confidence"]),
+        confidence if isinstance(confidence, int | float) and math.isfinite(confidence) else None,
         found.get("ID"),
     )
 
@@ -120,5 +121,5 @@ def _extent(span: dict[str, Any]) -> Extent:
     tokens = span.get("TokenList", ()) if "CharacterSpanList" in span else span["TokenList"]
     indices = {int(token[2] if isinstance(token, list) else token) for token in tokens}
     # An implicit connective has text but no place in the document.
-    text = str(span.get("RawText", "")) if offsets or indices else ""
+    text = str(span.get("RawText") or "") if offsets or indices else ""
     return Extent(tuple(sorted(indices)), offsets, text)

@@ -115,7 +115,7 @@ def _annotation(
 ) -> Annotation:
     spans = [span for row in rows for extent in row.extents for span in extent.char_spans]
     text = read_raw(raw, spans)
-    if any(end > len(text) + 1 for _, end in spans) or misplaced(text, spans) > 2 + len(spans) / 4:
+    if any(end > len(text) + 1 for _, end in spans) or misplaced(text, spans) > 1 + len(spans) / 30:
         raise InputError(
             f"{raw}: its pipe file's offsets do not fit it; restore the annotated text"
         )

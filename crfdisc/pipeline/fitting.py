@@ -97,12 +97,14 @@ class Trainer:
             senses,
             position=self._stage("position", PositionClassifier.fit, cases),
             segmenter=self._stage("segmenter", Segmenter.fit, cases),
-            antecedent=self._stage(
-                "antecedent", AntecedentRanker.fit, [c for g in corpus for c in _cases(g, False)]
-            ),
+            antecedent=self._stage("antecedent", AntecedentRanker.fit, cases),
         )
-        if "ranker" not in settings and "trimmer" not in settings:
-            return stages
+        refines = "ranker" in settings or "trimmer" in settings
+        return self._fit_refiners(stages, cases) if refines else stages
+
+    def _fit_refiners(self, stages: Stages, cases: Sequence[Case]) -> Stages:
+        """The ranker and the trimmer mend the segmenter's errors on documents new to it."""
+        settings = self.recipe.stages
         if stages.segmenter:
             count = settings["ranker"].options["proposals"] if "ranker" in settings else 1
             proposals = out_of_fold(cases, settings["segmenter"], count)
@@ -111,11 +113,8 @@ class Trainer:
             )
         else:
             proposals = [stages.propose(case.connective) for case in cases]
-        # The trimmer sees every node of every argument, so one parse of each is plenty.
-        supplied = {id(gold) for gold in corpus}
-        count = sum(id(case.gold) in supplied for case in cases)
-        outputs = stages.choose(proposals[:count]) if "trimmer" in settings else []
-        return replace(stages, trimmer=self._stage("trimmer", Trimmer.fit, cases[:count], outputs))
+        outputs = stages.choose(proposals)
+        return replace(stages, trimmer=self._stage("trimmer", Trimmer.fit, cases, outputs))
 
     def _fit_non_explicit(
         self, stages: Stages, corpus: Sequence[Annotation], reparsed: Sequence[Annotation]

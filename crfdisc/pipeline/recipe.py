@@ -103,7 +103,11 @@ def _resolve(source: RecipeSource, folder: Path, depth: int) -> Table:
         label, folder, table = str(path), path.parent, _lower_keys(_read_toml(path))
     if depth > 10:
         raise UsageError(f"{label}: recipes extend one another in a circle; remove an 'extends'")
-    merged = _resolve(str(table.pop("extends")), folder, depth + 1) if "extends" in table else {}
+    try:
+        base = _locate(str(table.pop("extends")), folder) if "extends" in table else None
+    except UsageError as error:
+        raise UsageError(f"{label}: extends an {error}") from error
+    merged = _resolve(base.resolve(), folder, depth + 1) if base else {}
     for key, section in table.items():
         if key not in SECTIONS and key != "training":
             raise UsageError(

@@ -13,7 +13,7 @@ from crfdisc.pipeline.outputs import Rendered, Writer
 
 
 def work_folder(target: Path) -> Path:
-    return target.with_name(f"{target.name}.partial")
+    return Path(f"{target.resolve()}.partial")
 
 
 def check_not_input(target: Path, inputs: Iterable[Path]) -> None:
@@ -33,13 +33,13 @@ class Sink:
 
     def __init__(self, target: Path, writer: Writer, settings: Any, *, resume: bool) -> None:
         self.done: set[str] = set()
-        self._target, self._writer = target, writer
+        self._target, self._writer = target.resolve(), writer
         self._work = work_folder(target)
         self._journal, self._output = self._work / "journal", self._work / "output"
         if writer.writes_folder and target.exists() and (target.is_file() or any(target.iterdir())):
             raise UsageError(f"{target}: already holds something; choose a new folder")
-        if not writer.writes_folder and target.is_dir():
-            raise UsageError(f"{target}: is a folder; give -o the name of a file")
+        if not writer.writes_folder and target.exists() and not target.is_file():
+            raise UsageError(f"{target}: is a folder or a device; give -o the name of a file")
         # The last line is empty, or was cut short by a kill.
         lines = self._journal.read_text().split("\n")[:-1] if self._journal.exists() else []
         if resume and len(lines) > 1:

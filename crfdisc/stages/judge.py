@@ -105,12 +105,20 @@ class Settings:
         return self.fit(examples)
 
     def fit(self, examples: Examples) -> Judge:
+        """Train on one thread, since parallel sums would make weights depend on the core count."""
+        import scipy.linalg  # noqa: F401 - a library must be loaded to be limited
+        from threadpoolctl import threadpool_limits
+
+        with threadpool_limits(1, "blas"):
+            return Judge(self.features, self._learner(examples))
+
+    def _learner(self, examples: Examples) -> Learner:
         rows = [row for group in examples.rows for row in group]
         labels = [label for group in examples.labels for label in group]
         if not rows:
             raise NoExamples
         if self.method not in CLASSIFIERS:
-            return Judge(self.features, METHODS[self.method](*examples, **self.learner))
+            return METHODS[self.method](*examples, **self.learner)
         if len(set(labels)) == 1 or not self.features.names:
-            return Judge(self.features, tree.fit_prior(labels))
-        return Judge(self.features, METHODS[self.method](rows, labels, **self.learner))
+            return tree.fit_prior(labels)
+        return METHODS[self.method](rows, labels, **self.learner)

@@ -71,7 +71,7 @@ def train_network(
         batches = _batches(main, extra, random.Random(epoch))
         for step, batch in enumerate(batches):
             _set_rates(optimiser, (epoch + (step + 0.5) / len(batches)) / epochs)
-            with torch.autocast("cpu", dtype=torch.bfloat16):
+            with torch.autocast("cpu", dtype=torch.bfloat16, enabled=_has_bfloat16()):
                 loss = _loss(network, batch, splitter.mask)
             torch.autograd.backward(loss)
             torch.nn.utils.clip_grad_norm_(network.parameters(), 2.0, foreach=True)
@@ -82,6 +82,11 @@ def train_network(
         torch.save({**state, "done": epoch + 1}, checkpoint.with_suffix(".partial"))
         checkpoint.with_suffix(".partial").replace(checkpoint)
     return Trained(network.eval(), tokenizer, tags, labels)
+
+
+def _has_bfloat16() -> bool:
+    """Emulated, the short format is far slower than full precision."""
+    return any(has for name, has in torch.cpu.get_capabilities().items() if "bf16" in name)
 
 
 def _resume(checkpoint: Path, network: SpanNetwork, optimiser: torch.optim.Optimizer) -> int:
