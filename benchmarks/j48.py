@@ -33,15 +33,22 @@ def examples(gum: str, split: str) -> Table:
 
 
 def write_arff(table: Table, values: dict[str, list[str]], path: Path) -> None:
-    """Write each value as its number, which needs no quoting."""
+    """Write each value as its number, which needs no quoting. Unseen values share the last."""
     numbers = {name: {value: n for n, value in enumerate(each)} for name, each in values.items()}
-    header = [f"@attribute {k} {{{','.join(map(str, v.values()))}}}" for k, v in numbers.items()]
-    rows = [",".join(str(numbers[name][value]) for name, value in row.items()) for row in table]
+    header = [
+        f"@attribute {name} {{{','.join(map(str, range(len(each) + (name != 'label'))))}}}"
+        for name, each in values.items()
+    ]
+    rows = [
+        ",".join(str(numbers[name].get(value, len(values[name]))) for name, value in row.items())
+        for row in table
+    ]
     path.write_text("\n".join(["@relation connectives", *header, "@data", *rows]))
 
 
 def j48_predictions(train: Table, dev: Table) -> list[str]:
-    values = {name: sorted({row[name] for row in train + dev}) for name in train[0]}
+    # Declaring dev's values too would change which attributes J48 takes to have many values.
+    values = {name: sorted({row[name] for row in train}) for name in train[0]}
     with tempfile.TemporaryDirectory() as folder:
         first, second = Path(folder, "train.arff"), Path(folder, "dev.arff")
         write_arff(train, values, first)

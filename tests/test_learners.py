@@ -98,14 +98,14 @@ def test_the_best_labellings_are_those_of_brute_force(states, transitions):
     everything = list(itertools.product(range(3), repeat=len(states)))
     total = math.log(sum(math.exp(score(labels)) for labels in everything))
     expected = sorted((score(labels) - total for labels in everything if 1 in labels), reverse=True)
-    found = Chain(states, transitions).best(5, required=1)
-    assert [each.log_probability for each in found] == pytest.approx(expected[:5], abs=1e-9)
+    found = list(Chain(states, transitions).labellings(required=1))
+    assert [each.log_probability for each in found] == pytest.approx(expected, abs=1e-9)
     assert all(score(labels) - total == pytest.approx(log_p) for labels, log_p in found)
 
 
 def test_our_decoder_gives_crfsuites_probabilities():
     crf = fit_crf([COLOURS[2:7], COLOURS[7:]], [SIGNALS[2:7], SIGNALS[7:]])
-    found = crf.chain(COLOURS[3:6]).best(4, required=0)
+    found = crf.chain(COLOURS[3:6]).labellings(required=0)
     crf._tagger.set(COLOURS[3:6])
     for labels, log_p in found:
         theirs = crf._tagger.probability([crf.classes[n] for n in labels])

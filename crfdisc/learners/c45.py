@@ -17,7 +17,6 @@ from sklearn.utils.validation import check_consistent_length, check_is_fitted
 from crfdisc.learners.rows import Floats, category
 from crfdisc.learners.tree import DecisionTree, Fork
 
-_MANY_VALUES = 0.3  # of the cases: such an attribute does not count towards the average gain
 _TOLERANCE = 0.1  # estimated errors that pruning may add
 
 
@@ -30,6 +29,8 @@ class C45Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     Args:
         min_cases: A test needs two branches with at least this many cases each.
         confidence: The level of the error estimate; lower prunes more, and None prunes nothing.
+        many_values: An attribute with this many values for each case, such as a word, has an
+            inflated gain, so it does not count towards the average that a test must reach.
 
     >>> weather = [{"sky": "blue"}] * 3 + [{"sky": "grey"}] * 4
     >>> print(C45Classifier().fit(weather, ["dry"] * 3 + ["wet"] * 4).rules())
@@ -37,9 +38,12 @@ class C45Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     if sky = blue then dry (3/3)
     """
 
-    def __init__(self, *, min_cases: int = 2, confidence: float | None = 0.25) -> None:
+    def __init__(
+        self, *, min_cases: int = 2, confidence: float | None = 0.25, many_values: float = 0.3
+    ) -> None:
         self.min_cases = min_cases
         self.confidence = confidence
+        self.many_values = many_values
 
     def fit(self, X: Any, y: Any) -> C45Classifier:
         rows = _as_rows(X)
@@ -48,7 +52,7 @@ class C45Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             raise ValueError("C4.5 needs at least one training case")
         self.classes_, labels = np.unique(y, return_inverse=True)
         attributes = [_attribute(name, [row[name] for row in rows]) for name in rows[0]]
-        grower = _Grower(attributes, labels, self.min_cases, self.confidence)
+        grower = _Grower(attributes, labels, self.min_cases, self.confidence, self.many_values)
         cases = _Cases(np.arange(len(rows)), np.ones(len(rows)))
         root = grower.grow(cases)
         if self.confidence is not None:
@@ -134,6 +138,7 @@ class _Grower:
     labels: NDArray[np.int64]
     min_cases: int
     confidence: float | None
+    many_values: float
 
     def __post_init__(self) -> None:
         self.classes = int(self.labels.max()) + 1
@@ -152,7 +157,7 @@ class _Grower:
     def choose(self, cases: _Cases) -> _Test | None:
         """Take the best gain ratio among the tests with at least average gain."""
         tests = [test for attribute in self.attributes if (test := self.test(attribute, cases))]
-        limit = _MANY_VALUES * len(self.labels)
+        limit = self.many_values * len(self.labels)
         usual = [t for t in tests if t.attribute.numeric or len(t.attribute.values) < limit]
         gains = [test.gain for test in usual or tests]
         eligible = (t for t in tests if t.gain >= max(sum(gains) / len(gains) - 1e-3, 1e-9))

@@ -1,7 +1,9 @@
 """Decoding a linear chain: CRFsuite offers neither n-best lists nor constraints."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from heapq import heappop, heappush
+from operator import add, mul
 from typing import NamedTuple
 
 
@@ -16,42 +18,44 @@ class Chain(NamedTuple):
     states: Sequence[Sequence[float]]
     transitions: Sequence[Sequence[float]]
 
-    def best(self, count: int, required: int) -> list[Labelling]:
-        """Find the `count` best labellings that use the label `required`, best first.
+    def labellings(self, required: int) -> Iterator[Labelling]:
+        """Yield the labellings that use the label `required`, best first.
 
-        This is list Viterbi, with a state for each last label and whether the need is met.
+        This is A* search with exact estimates. A prefix is finished in the best way, and each
+        choice passed over on that way is queued with what it would lose.
         """
-        paths: dict[tuple[int, bool], list[tuple[float, tuple[int, ...]]]] = {
-            (-1, False): [(0.0, ())]
-        }
-        for scores in self.states:
-            extended: dict[tuple[int, bool], list[tuple[float, tuple[int, ...]]]] = {}
-            for (last, met), kept in paths.items():
+        ahead, normaliser = self._best_ahead(required), self.log_partition()
+        queue: list[tuple[float, tuple[int, ...]]]
+        queue = sorted((-score, (label,)) for label, score in enumerate(ahead[0][False]))
+        while queue and queue[0][0] < math.inf:
+            cost, labels = heappop(queue)
+            for position in ahead[len(labels) :]:
+                scores = list(map(add, self.transitions[labels[-1]], position[required in labels]))
+                best = scores.index(max(scores))
                 for label, score in enumerate(scores):
-                    step = score + (self.transitions[last][label] if last >= 0 else 0)
-                    extended.setdefault((label, met or label == required), []).extend(
-                        [(total + step, (*labels, label)) for total, labels in kept]
-                    )
-            paths = {key: sorted(found, reverse=True)[:count] for key, found in extended.items()}
-        finished = [path for (_, met), kept in paths.items() if met for path in kept]
-        normaliser = self.log_partition()
-        ranked = sorted(finished, reverse=True)[:count]
-        return [Labelling(labels, total - normaliser) for total, labels in ranked]
+                    if label != best:
+                        heappush(queue, (cost + scores[best] - score, (*labels, label)))
+                labels = (*labels, best)
+            yield Labelling(labels, -cost - normaliser)
+
+    def _best_ahead(self, required: int) -> list[list[list[float]]]:
+        """Tabulate the best score from each position on, by [position][need met yet][label]."""
+        size, table = len(self.transitions), []
+        onward = [[-math.inf] * size, [0.0] * size]
+        for scores in reversed(self.states):
+            unmet, met = (list(map(add, scores, rest)) for rest in onward)
+            unmet[required] = met[required]
+            table.append([unmet, met])
+            onward = [[max(map(add, row, x)) for row in self.transitions] for x in (unmet, met)]
+        return table[::-1]
 
     def log_partition(self) -> float:
-        """Sum over all labellings with the forward algorithm."""
-        forward = list(self.states[0]) if self.states else [0.0]
-        for scores in self.states[1:]:
-            forward = [
-                score
-                + _log_sum(
-                    [a + row[label] for a, row in zip(forward, self.transitions, strict=True)]
-                )
-                for label, score in enumerate(scores)
-            ]
-        return _log_sum(forward)
-
-
-def _log_sum(values: list[float]) -> float:
-    peak = max(values)
-    return peak + math.log(sum([math.exp(value - peak) for value in values]))
+        """Sum over all labellings with the backward algorithm, rescaling at each step."""
+        steps = [list(map(math.exp, row)) for row in self.transitions]
+        onward, log_total = [1.0] * len(steps), 0.0
+        for scores in reversed(self.states):
+            here = list(map(mul, map(math.exp, scores), onward))
+            total = sum(here)
+            log_total += math.log(total)
+            onward = [sum(map(mul, row, here)) / total for row in steps]
+        return log_total

@@ -15,7 +15,7 @@ from crfdisc.pipeline.inputs import shape_of
 from crfdisc.pipeline.model import save_syntax
 
 BASE_MODEL = "sentence-transformers/all-MiniLM-L6-v2"
-EPOCHS = 22
+EPOCHS = 16
 
 
 def read_treebank(path: Path, split: str = "train") -> list[Parse]:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import islice
 from typing import NamedTuple
 
 from crfdisc.core.annotation import Annotation
@@ -49,7 +50,8 @@ class Segmenter:
         if not rows or ARG2 not in classes:
             return []
         proposals: list[Arguments] = []
-        for numbers, log_p in chain_of(self.judge.learner, rows).best(count, classes.index(ARG2)):
+        labellings = chain_of(self.judge.learner, rows).labellings(classes.index(ARG2))
+        for numbers, log_p in islice(labellings, count):
             if proposals and math.exp(log_p) < LEAST_PROBABILITY:
                 break
             proposal = merge(connective, [classes[number] for number in numbers])
