@@ -38,14 +38,13 @@ class Sentence:
     opens_paragraph: bool = False
     root: Node | None = field(default=None, compare=False, repr=False)
     vectors: NDArray[np.int8] | None = field(default=None, compare=False, repr=False)
+    end: int = field(init=False, compare=False)
+    indices: range = field(init=False, compare=False, repr=False)
 
-    @property
-    def end(self) -> int:
-        return self.start + len(self.tokens)
-
-    @property
-    def indices(self) -> range:
-        return range(self.start, self.end)
+    def __post_init__(self) -> None:
+        # Stored, since features read them for nearly every token that they look at.
+        object.__setattr__(self, "end", self.start + len(self.tokens))
+        object.__setattr__(self, "indices", range(self.start, self.end))
 
     @property
     def parse(self) -> Parse | None:

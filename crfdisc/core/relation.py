@@ -89,6 +89,9 @@ class Relation:
 
 def runs(indices: Sequence[int]) -> Iterator[range]:
     """Split ascending indices where they skip."""
+    if indices and indices[-1] - indices[0] < len(indices):
+        yield range(indices[0], indices[-1] + 1)
+        return
     first = 0
     for position, index in enumerate(indices):
         if position + 1 == len(indices) or indices[position + 1] != index + 1:

@@ -49,7 +49,8 @@ def _owner(a: Arguments, index: int) -> str:
 
 def _free_edges(a: Arguments) -> list[tuple[str, int, str, int]]:
     """The edges that face neither the connective nor the end of the sentence."""
-    return [edge for edge in _edges(a) if _owner(a, edge[3]) not in ("edge", "connective")]
+    sentence, connective = a.connective.sentence.indices, a.connective.indices
+    return [edge for edge in _edges(a) if edge[3] in sentence and edge[3] not in connective]
 
 
 def segmenter_score(a: Arguments) -> float:

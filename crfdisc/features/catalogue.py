@@ -6,6 +6,7 @@ import functools
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import product
+from operator import itemgetter
 from typing import Any
 
 import numpy as np
@@ -101,8 +102,8 @@ class FeatureSet:
         return {part: known[part] for name in self.names for part in parts_of(name)}
 
     @functools.cached_property
-    def _conjunctions(self) -> list[tuple[str, list[str]]]:
-        return [(name, parts_of(name)) for name in self.names if CONJUNCTION in name]
+    def _conjunctions(self) -> list[tuple[str, Callable[[dict[str, Any]], Any]]]:
+        return [(name, itemgetter(*parts_of(name))) for name in self.names if CONJUNCTION in name]
 
     @functools.cached_property
     def _only_conjoined(self) -> set[str]:
@@ -120,12 +121,11 @@ class FeatureSet:
         """Compute each function once, and conjoin."""
         values = {name: function(candidate) for name, function in self._functions.items()}
         for name, parts in self._conjunctions:
-            items = [values[part] for part in parts]
             try:
-                values[name] = "|".join(items)
+                values[name] = "|".join(parts(values))
             except TypeError:
-                choices = (item if isinstance(item, list) else [str(item)] for item in items)
-                values[name] = ["|".join(choice) for choice in product(*choices)]
+                choices = [x if isinstance(x, list) else [str(x)] for x in parts(values)]
+                values[name] = list(map("|".join, product(*choices)))
         for name in self._only_conjoined:
             del values[name]
         return values

@@ -1,5 +1,6 @@
 """Small describers that several groups of features use."""
 
+from bisect import bisect_right
 from collections.abc import Sequence
 
 import numpy as np
@@ -10,6 +11,7 @@ from crfdisc.core.tree import Node
 
 Vector = NDArray[np.float32]
 
+_STEPS = (0, 1, 2, 3, 5, 8, 13, 21, 34)
 _LONGEST_RULE = 10
 _VECTOR_SCALE = 1 / 128  # puts a vector's weights on a par with those of indicators
 _FINITE = frozenset({"VBD", "VBZ", "VBP", "MD"})
@@ -17,7 +19,7 @@ _FINITE = frozenset({"VBD", "VBZ", "VBP", "MD"})
 
 def bucket(count: int) -> str:
     """Round a count down to 0, 1, 2, 3, 5, 8, 13, 21 or 34."""
-    return str(next((step for step in (34, 21, 13, 8, 5, 3, 2, 1) if count >= step), 0))
+    return str(_STEPS[bisect_right(_STEPS, count, lo=1) - 1])
 
 
 def yes_no(truth: object) -> str:

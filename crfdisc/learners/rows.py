@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -78,19 +78,33 @@ class Encoding:
     def numbers(self) -> dict[str, int]:
         return {column: number for number, column in enumerate(self.columns)}
 
+    @cached_property
+    def _indicators(self) -> dict[str, dict[str, int]]:
+        """Number the columns by feature and value, so that a lookup builds no string."""
+        table: dict[str, dict[str, int]] = defaultdict(dict)
+        for column, number in self.numbers.items():
+            name, _, value = column.partition(":")
+            table[name][value] = number
+        return table
+
     def sparse(self, rows: Sequence[Row]) -> tuple[Floats, NDArray[np.int32], NDArray[np.int32]]:
         """Return values, column numbers and row starts. Each row opens with the bias column."""
-        numbers = self.numbers
-        values, columns, starts = [], [], [0]
+        indicators, columns, starts, weights = self._indicators, list[int](), [0], {}
         for row in rows:
-            values.append(1.0)
             columns.append(0)
-            for column, value in entries(row):
-                if number := numbers.get(column):
-                    values.append(value)
+            for name, value in row.items():
+                if isinstance(value, str):
+                    if number := indicators[name].get(value):
+                        columns.append(number)
+                elif isinstance(value, list):
+                    columns += filter(None, map(indicators[name].get, value))
+                elif number := self.numbers.get(name):
+                    weights[len(columns)] = value
                     columns.append(number)
             starts.append(len(columns))
-        return np.array(values, np.float32), np.array(columns, np.int32), np.array(starts, np.int32)
+        values = np.ones(len(columns), np.float32)
+        values[list(weights)] = list(weights.values())
+        return values, np.array(columns, np.int32), np.array(starts, np.int32)
 
     def dense(self, rows: Sequence[Row]) -> Floats:
         blocks = [np.array([row[name] for row in rows], np.float32) for name in self.vectors]

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import islice
 from typing import NamedTuple
 
@@ -54,11 +54,11 @@ class Segmenter:
         for numbers, log_p in islice(labellings, count):
             if proposals and math.exp(log_p) < LEAST_PROBABILITY:
                 break
-            proposal = merge(connective, [classes[number] for number in numbers])
-            if proposal:
-                proposals.append(
-                    replace(proposal, probability=math.exp(log_p), rank=len(proposals))
-                )
+            labels = [classes[number] for number in numbers]
+            arg1, arg2 = merge(connective, labels)
+            if arg1 and arg2:
+                scored = math.exp(log_p), labels, len(proposals)
+                proposals.append(Arguments(connective.document, arg1, arg2, connective, *scored))
             elif not proposals:  # Arg1 belongs before the start of the document
                 break
         return proposals
@@ -97,7 +97,7 @@ def gold_labels(case: Case) -> list[str]:
     return [max((ARG2, ARG1, NON), key=words.count) for words in votes]
 
 
-def merge(connective: Connective, labels: Sequence[str]) -> Arguments | None:
+def merge(connective: Connective, labels: Sequence[str]) -> tuple[Indices, Indices]:
     """Join equal labels into arguments. Without an Arg1 here, it is the previous sentence."""
     document, labelled = connective.document, list(zip(connective.nodes, labels, strict=True))
     arg1, arg2 = (
@@ -108,8 +108,7 @@ def merge(connective: Connective, labels: Sequence[str]) -> Arguments | None:
         )
         for role in (ARG1, ARG2)
     )
-    arg1 = arg1 or next(earlier_sentences(document, connective.start), ())
-    return Arguments(document, arg1, arg2, connective, labels=labels) if arg1 and arg2 else None
+    return arg1 or next(earlier_sentences(document, connective.start), ()), arg2
 
 
 def earlier_sentences(document: Document, index: int) -> Iterator[Indices]:
