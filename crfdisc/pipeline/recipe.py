@@ -116,7 +116,7 @@ def _resolve(source: RecipeSource, folder: Path, depth: int) -> Table:
         if section is False:
             merged.pop(key, None)
         elif isinstance(section, Mapping):
-            merged[key] = _overlay(merged.get(key, {}), _lower_keys(section))
+            merged[key] = _overlay(merged.get(key, {}), _with_paths(_lower_keys(section), folder))
         else:
             raise UsageError(f"{label}: write '{key}' as a [{key}] section, or {key} = false")
     return merged
@@ -131,6 +131,12 @@ def _overlay(base: Table, section: Table) -> Table:
         merged["features"] = [*merged.get("features", []), *added]
         del merged["add_features"]
     return merged
+
+
+def _with_paths(section: Table, folder: Path) -> Table:
+    """Look for the files that a recipe names beside that recipe."""
+    named = {key: section[key] for key in ("vectors", "clusters") if section.get(key)}
+    return section | {key: str(folder / Path(str(x)).expanduser()) for key, x in named.items()}
 
 
 def _lower_keys(table: Mapping[str, Any]) -> Table:
