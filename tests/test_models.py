@@ -20,6 +20,8 @@ def contents(folder):
 def test_each_recipe_trains_saves_and_finds_all_relations(gum, tmp_path, recipe):
     if recipe == "clac":
         pytest.importorskip("torch")
+        # An epoch of the toy corpus is only a few steps.
+        recipe = {"extends": "clac", "pairs": {"epochs": 12}}
     trained = crfdisc.train(gum, recipe)
     trained.save(tmp_path / "model")
     loaded = crfdisc.load(tmp_path / "model")

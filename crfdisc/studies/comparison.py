@@ -62,7 +62,9 @@ class Comparison:
         return f"{self.title}\n\n" + "".join(f"| {' | '.join(row)} |\n" for row in escaped)
 
     def to_csv(self) -> str:
-        rounded = ((row.name, *(round(x, 6) for x in row[1:])) for row in self.rows)
+        rounded: list[tables.Cells] = [
+            [row.name, *(round(x, 6) for x in row[1:])] for row in self.rows
+        ]
         return tables.write([Variant._fields, *rounded])
 
     def plot(self, path: str | PathLike[str]) -> None:
