@@ -118,11 +118,8 @@ def _attributions(document: Document, argument: Indices) -> Iterator[range]:
 
 
 def _supplements(document: Document, argument: Indices) -> Iterator[range]:
-    """Yield a closing bracketed remark, and a closing clause that only comments on the rest."""
+    """Yield a closing clause that only comments on the rest."""
     words, last = document.words, argument[-1]
-    opened = [n for n in argument if words[n] in ("(", "[")]
-    if opened and not any(words[n] in (")", "]") for n in argument if n > opened[-1]):
-        yield range(opened[-1], last + 1)
     for node in (node for top in top_nodes(document, argument) for node in top.walk()):
         closing = node.end > last and node.start > argument[0] and words[node.start - 1] == ","
         if closing and node.label == "SBAR" and words[node.start] in ("which", "who", "where"):
