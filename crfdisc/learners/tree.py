@@ -61,6 +61,8 @@ class DecisionTree:
         return [(count + 1 / len(self.classes)) / (total + 1) for count in fork.counts]
 
     def predict_proba(self, rows: Sequence[Row]) -> Floats:
+        if len(self.forks) == 1:
+            return np.tile(self._distribution({}), (len(rows), 1))
         return np.array([self._distribution(row) for row in rows])
 
     def _rule(self, conditions: list[str], fork: Fork) -> str:

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import inspect
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -51,8 +52,16 @@ class Judge:
     features: FeatureSet
     learner: Learner
 
+    @cached_property
+    def _needed(self) -> FeatureSet:
+        """A pruned tree tests few of its features, and the rest need not be computed."""
+        if not isinstance(self.learner, tree.DecisionTree) or self.learner.one_hot:
+            return self.features
+        tested = {fork.feature for fork in self.learner.forks}
+        return replace(self.features, names=tuple(x for x in self.features.names if x in tested))
+
     def rows(self, candidates: Sequence[Any]) -> list[Row]:
-        return list(map(self.features.row, candidates))
+        return list(map(self._needed.row, candidates))
 
     def probabilities(self, candidates: Sequence[Any]) -> Floats:
         """Return a row for each candidate. Batches bound the memory of a long document."""
