@@ -115,7 +115,8 @@ class Encoding:
         values, columns, starts = self.sparse(rows)
         product: Floats = np.add.reduceat(weights[columns] * values[:, None], starts[:-1])
         if self.vectors:
-            product += self.dense(rows) @ weights[len(self.columns) :]
+            # Not `@`: BLAS would wake its threads, which then spin on the other cores.
+            product += np.einsum("ij,jk->ik", self.dense(rows), weights[len(self.columns) :])
         return product
 
     def matrix(self, rows: Sequence[Row]) -> Any:
