@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import signal
 import threading
 from collections import deque
@@ -74,6 +75,7 @@ _process_job: list[Job] = []  # a worker process's own copy, so that the model l
 def _start_process(job: Job) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent reports Ctrl-C
     _process_job[:] = [job]
+    gc.freeze()  # joblib runs the collector every second, which would walk the whole model
 
 
 def _run_in_process(source: Input) -> Result:
