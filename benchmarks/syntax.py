@@ -35,7 +35,7 @@ def parsing(gold: Sequence[Parse]) -> list[str]:
     """Score tags and labelled brackets on the treebank's tokens, with punctuation counted."""
     syntax = bundled_syntax()
     known = {phrase for label in syntax.labels for phrase in label.split()}
-    sides = gold, [syntax.parse(parse.words)[0] for parse in gold]
+    sides = gold, [parse for parse, _ in syntax.parse([each.words for each in gold])]
     tags = ([(n, x) for n, p in enumerate(side) for x in enumerate(p.tags)] for side in sides)
     brackets = (
         [(n, x) for n, parse in enumerate(side) for x in parse.brackets if x.label in known]

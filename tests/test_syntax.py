@@ -8,7 +8,9 @@ from hypothesis import strategies as st
 
 import crfdisc
 from crfdisc import Document, InputError
-from crfdisc.syntax.parser import nested
+from crfdisc.pipeline.model import bundled_syntax
+from crfdisc.syntax.complete import Completer
+from crfdisc.syntax.parser import SENTENCES_IN_A_ROW, nested
 from crfdisc.syntax.sentences import split_text
 from crfdisc.syntax.tokens import tokenise
 
@@ -140,6 +142,16 @@ def test_any_callable_can_replace_the_parser():
     assert own("We left because it rained").document.sentences[0].tree[0] == tree
     with pytest.raises(InputError, match="has 2 tokens but its tree has 5"):
         own("We left")
+
+
+def test_a_sentence_gets_the_same_tree_and_vectors_in_any_company():
+    complete = Completer(bundled_syntax, with_vectors=True)
+    rows = [["We", "sold", str(n), "pies", "."] for n in range(SENTENCES_IN_A_ROW + 2)]
+    together = complete(Document.from_tokens(rows)).sentences
+    for words, sentence in zip(rows, together, strict=True):
+        [alone] = complete(Document.from_tokens([words])).sentences
+        assert sentence.parse == alone.parse
+        assert (sentence.vectors == alone.vectors).all()
 
 
 def test_crossing_spans_yield_to_likelier_ones():

@@ -1,6 +1,6 @@
 """Supplying whatever a document lacks: sentences, trees and word vectors."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -22,18 +22,26 @@ class Completer:
     noise: float = 0.0
 
     def __call__(self, document: Document) -> Document:
-        sentences: Sequence[Sentence] = document.sentences or split_text(document).sentences
-        return replace(document, sentences=tuple(self._complete(s, document.id) for s in sentences))
+        given = document.sentences or split_text(document).sentences
+        sentences = [self._with_made_tree(sentence, document.id) for sentence in given]
+        lacking = [n for n, s in enumerate(sentences) if self.with_vectors or not s.root]
+        words = [_words(sentences[n]) for n in lacking]
+        parsed = self.model().parse(words, self.noise) if lacking else ()
+        for n, (parse, vectors) in zip(lacking, parsed, strict=True):
+            if not sentences[n].root:
+                sentences[n] = sentences[n].with_parse(parse, document.id)
+            if self.with_vectors:
+                sentences[n] = replace(sentences[n], vectors=vectors)
+        return replace(document, sentences=tuple(sentences))
 
-    def _complete(self, sentence: Sentence, source: str) -> Sentence:
-        words = [token.text for token in sentence.tokens]
-        if sentence.root is None and self.tree_maker and (tree := self.tree_maker(words)):
-            sentence = sentence.with_parse(parses_of(tree, source)[0], source)
-        if sentence.root and not self.with_vectors:
-            return sentence
-        parse, vectors = self.model().parse(words, self.noise)
-        sentence = sentence if sentence.root else sentence.with_parse(parse, source)
-        return replace(sentence, vectors=vectors) if self.with_vectors else sentence
+    def _with_made_tree(self, sentence: Sentence, source: str) -> Sentence:
+        if not sentence.root and self.tree_maker and (tree := self.tree_maker(_words(sentence))):
+            return sentence.with_parse(parses_of(tree, source)[0], source)
+        return sentence
+
+
+def _words(sentence: Sentence) -> list[str]:
+    return [token.text for token in sentence.tokens]
 
 
 def without_trees(document: Document) -> Document:

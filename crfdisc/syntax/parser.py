@@ -21,6 +21,9 @@ INPUTS = ["ids", "shapes", "firsts", "lasts"]
 OUTPUTS = ["tags", "spans", "scores", "labels", "vectors", "embeddings"]
 WINDOW_PIECES = 256
 VECTOR_STEPS = 32  # for each unit: bytes keep the vectors of a whole book in memory
+SENTENCES_IN_A_ROW = 64
+
+Parsed = tuple[Parse, NDArray[np.int8]]
 
 
 @dataclass(frozen=True)
@@ -70,20 +73,31 @@ class SyntaxModel:
             size += count
         yield start, self.splitter(words[start:])
 
-    def parse(self, words: Sequence[str], noise: float = 0.0) -> tuple[Parse, NDArray[np.int8]]:
-        """Return a sentence's tree and a vector for each word.
+    def parse(self, sentences: Sequence[Sequence[str]], noise: float = 0.0) -> Iterator[Parsed]:
+        """Yield each sentence's tree and a vector for each of its words.
 
         `noise` hides that share of the word pieces, so that the parser errs on sentences
         that it has memorised.
         """
-        tags, brackets, vectors = [], [], []
+        # Each step takes many sentences in a row, since the network empties the CPU's caches.
+        for start in range(0, len(sentences), SENTENCES_IN_A_ROW):
+            group = sentences[start : start + SENTENCES_IN_A_ROW]
+            inputs = [list(self._noisy_windows(words, noise)) for words in group]
+            outputs = [[(n, self.run(pieces)[:-1]) for n, pieces in each] for each in inputs]
+            yield from map(self._decode, group, outputs)
+
+    def _noisy_windows(self, words: Sequence[str], noise: float) -> Iterator[tuple[int, Pieces]]:
         for offset, pieces in self._windows(words):
             if noise:
                 chance = random.Random(" ".join(words)).random
                 pieces.ids[1:-1] = [
                     self.splitter.mask if chance() < noise else x for x in pieces.ids[1:-1]
                 ]
-            tag_ids, spans, scores, label_ids, word_vectors, _ = self.run(pieces)
+            yield offset, pieces
+
+    def _decode(self, words: Sequence[str], windows: Iterable[tuple[int, Any]]) -> Parsed:
+        tags, brackets, vectors = [], [], []
+        for offset, (tag_ids, spans, scores, label_ids, word_vectors) in windows:
             tags += [self.tags[number] for number in tag_ids.tolist()]
             vectors.append(word_vectors)
             label_of = dict(zip(map(tuple, spans.tolist()), label_ids.tolist(), strict=True))
@@ -96,7 +110,8 @@ class SyntaxModel:
         return Parse(words, tags, brackets), scaled.astype(np.int8)
 
     def brackets(self, words: Sequence[str]) -> str:
-        return write_brackets(self.parse(words)[0])
+        [(parse, _)] = self.parse([words])
+        return write_brackets(parse)
 
     def word_vectors(self, words: Sequence[str]) -> dict[str, NDArray[np.float32]]:
         """Average each word's rows of the embedding table, which know no context."""
