@@ -12,10 +12,10 @@ from pathlib import Path
 
 import onnx
 import onnx.utils
-import onnxruntime
 
 import crfdisc
 from crfdisc.core.brackets import write_brackets
+from crfdisc.neural.session import open_session
 from crfdisc.pipeline.model import bundled_syntax
 from crfdisc.syntax.parser import INPUTS
 
@@ -39,9 +39,7 @@ def bare_encoder_seconds(documents: list[crfdisc.Document]) -> float:
     syntax = bundled_syntax()
     whole = onnx.load_from_string(syntax.network)
     encoder = onnx.utils.Extractor(whole).extract_model(INPUTS, ["vectors"])
-    options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = 1
-    session = onnxruntime.InferenceSession(encoder.SerializeToString(), options)
+    session = open_session(encoder.SerializeToString())
     sentences = ([token.text for token in s.tokens] for d in documents for s in d.sentences)
     feeds = [dict(zip(INPUTS, syntax.splitter(words), strict=True)) for words in sentences]
     start = time.perf_counter()

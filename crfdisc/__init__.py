@@ -9,6 +9,7 @@
 from crfdisc.core.annotation import Annotation
 from crfdisc.core.document import Document, Sentence, Token
 from crfdisc.core.errors import CrfdiscError, InputError, ModelError, UsageError
+from crfdisc.core.privacy import disable_telemetry as _disable_telemetry
 from crfdisc.core.relation import Relation, RelationType, Span
 from crfdisc.core.version import VERSION
 from crfdisc.pipeline.analysis import Analysis
@@ -19,6 +20,8 @@ from crfdisc.scoring.scores import Scores
 from crfdisc.studies.ablation import ablate
 from crfdisc.studies.comparison import Comparison, compare
 from crfdisc.studies.evaluation import evaluate
+
+_disable_telemetry()  # both libraries are imported later, where they are used
 
 __version__ = VERSION
 __all__ = [

@@ -11,7 +11,8 @@ MAY_IMPORT = {
     "features": {"core"},
     "formats": {"core"},
     "scoring": {"core"},
-    "syntax": {"core"},
+    "neural": set(),
+    "syntax": {"core", "neural"},
     "stages": {"core", "features", "learners"},
     "pipeline": BELOW_PIPELINE,
     "studies": BELOW_PIPELINE | {"pipeline", "scoring"},
@@ -27,7 +28,7 @@ def test_imports_point_one_way(root, package):
         for node in ast.walk(ast.parse(path.read_text(encoding="utf-8")))
         if isinstance(node, ast.ImportFrom) and node.module.startswith("crfdisc")
     }
-    assert imported and imported - {package} <= MAY_IMPORT[package]
+    assert imported - {package} <= MAY_IMPORT[package]
 
 
 def test_every_feature_has_a_one_line_meaning():

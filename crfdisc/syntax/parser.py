@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 
 from crfdisc.core.brackets import write_brackets
 from crfdisc.core.tree import Bracket, Parse
+from crfdisc.neural.session import open_session
 
 if TYPE_CHECKING:
     from crfdisc.syntax.pieces import Pieces, PieceSplitter
@@ -50,12 +51,7 @@ class SyntaxModel:
 
     @cached_property
     def _session(self) -> Any:
-        import onnxruntime
-
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = options.inter_op_num_threads = 1
-        options.log_severity_level = 3
-        return onnxruntime.InferenceSession(self.network, options, ["CPUExecutionProvider"])
+        return open_session(self.network)
 
     def run(self, pieces: Pieces) -> Any:
         """Call the network, and return its `OUTPUTS`."""
