@@ -8,8 +8,9 @@ import tempfile
 from pathlib import Path
 
 import crfdisc
-from crfdisc.formats import jsonl
-from crfdisc.pipeline.corpora import convert
+from crfdisc.batch.conversion import convert
+from crfdisc.formats.corpora import jsonl
+from crfdisc.pipeline.analyser import Analyser
 from crfdisc.pipeline.labelling import label
 from crfdisc.scoring.matching import MEASURES
 
@@ -21,7 +22,7 @@ def column(gold: list[crfdisc.Annotation], folder: Path, model: str) -> dict[str
     found = list(parser.pipe(gold, non_explicit=True))
     exact, partial = crfdisc.evaluate(gold, found), crfdisc.evaluate(gold, found, match="partial")
     answers = folder / "answers.jsonl"
-    answers.write_text(jsonl.lines(label(parser, folder, strict=False)))
+    answers.write_text(jsonl.lines(label(Analyser.load(model, None, ()), folder, strict=False)))
     senses = crfdisc.evaluate(gold, answers)
     cells = {"explicit | connective": f"{100 * exact['explicit', 'connective'].f1:.1f}"}
     for scope in SCOPES:

@@ -15,8 +15,8 @@ import onnx.utils
 
 import crfdisc
 from crfdisc.core.brackets import write_brackets
+from crfdisc.model.store import bundled_syntax
 from crfdisc.neural.session import open_session
-from crfdisc.pipeline.model import bundled_syntax
 from crfdisc.syntax.parser import INPUTS
 
 CORES = sorted(os.sched_getaffinity(0))

@@ -10,9 +10,9 @@ from pathlib import Path
 
 import crfdisc
 from crfdisc.core.tree import Parse
-from crfdisc.pipeline.model import bundled_syntax
-from crfdisc.pipeline.treebanks import read_treebank
+from crfdisc.model.store import bundled_syntax
 from crfdisc.syntax.sentences import split_text
+from crfdisc.training.treebanks import read_treebank
 
 
 def f1(gold: Iterable[Hashable], found: Iterable[Hashable]) -> str:

@@ -6,6 +6,7 @@
 ('We stayed at home', 'because', 'it was raining')
 """
 
+from crfdisc.batch.reading import read
 from crfdisc.core.annotation import Annotation
 from crfdisc.core.document import Document, Sentence, Token
 from crfdisc.core.errors import CrfdiscError, InputError, ModelError, UsageError
@@ -13,13 +14,12 @@ from crfdisc.core.privacy import disable_telemetry as _disable_telemetry
 from crfdisc.core.relation import Relation, RelationType, Span
 from crfdisc.core.version import VERSION
 from crfdisc.pipeline.analysis import Analysis
-from crfdisc.pipeline.corpora import read
 from crfdisc.pipeline.parser import Parser, load, segment
-from crfdisc.pipeline.training import train
 from crfdisc.scoring.scores import Scores
 from crfdisc.studies.ablation import ablate
 from crfdisc.studies.comparison import Comparison, compare
 from crfdisc.studies.evaluation import evaluate
+from crfdisc.training.train import train
 
 _disable_telemetry()  # both libraries are imported later, where they are used
 

@@ -2,6 +2,7 @@ import io
 import logging
 import os
 import sys
+from dataclasses import replace
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -11,6 +12,7 @@ from hypothesis import settings
 
 import crfdisc
 from crfdisc.cli.main import main
+from crfdisc.pipeline.analyser import Analyser
 
 settings.register_profile("quick", derandomize=True, max_examples=60, deadline=None, database=None)
 settings.load_profile("quick")
@@ -37,6 +39,12 @@ def gum(tmp_path_factory):
 @pytest.fixture(scope="session")
 def parser():
     return crfdisc.load()
+
+
+@pytest.fixture(scope="session")
+def untrimmed(parser):
+    model = parser._analyser.model
+    return crfdisc.Parser(Analyser(replace(model, stages=replace(model.stages, trimmer=None))))
 
 
 @pytest.fixture(scope="session")

@@ -5,10 +5,10 @@ import time
 
 import pytest
 
-import crfdisc
-from crfdisc.pipeline import batch
-from crfdisc.pipeline.inputs import Reader
-from crfdisc.pipeline.outputs import Writer
+from crfdisc.batch.inputs import Reader
+from crfdisc.batch.jobs import Job, run
+from crfdisc.formats.writers.writer import Writer
+from crfdisc.pipeline.analyser import Analyser
 
 COMMAND = [sys.executable, "-m", "crfdisc", "segment"]
 
@@ -38,9 +38,8 @@ def test_a_document_does_not_depend_on_its_company(cli, texts, serial):
     assert alone and alone in serial.decode()
 
 
-@pytest.mark.parametrize(
-    ("stop", "jobs"), [(signal.SIGINT, "1"), (signal.SIGINT, "2"), (signal.SIGKILL, "1")]
-)
+@pytest.mark.skipif(sys.platform == "win32", reason="sends POSIX signals")
+@pytest.mark.parametrize(("stop", "jobs"), [("SIGINT", "1"), ("SIGINT", "2"), ("SIGKILL", "1")])
 def test_resume_loses_and_doubles_nothing(texts, serial, tmp_path, stop, jobs):
     output, work = tmp_path / "out.jsonl", tmp_path / "out.jsonl.partial"
     with subprocess.Popen(
@@ -52,7 +51,7 @@ def test_resume_loses_and_doubles_nothing(texts, serial, tmp_path, stop, jobs):
             (work / "journal").exists() and (work / "journal").read_text().count("\n") > 3
         ):
             time.sleep(0.01)
-        process.send_signal(stop)
+        process.send_signal(getattr(signal, stop))
         assert b"Traceback" not in process.communicate()[1]
     assert not output.exists()
     for name in ("journal", "output"):
@@ -79,10 +78,10 @@ def test_a_closed_pipe_is_quiet(texts, jobs):
 def test_dask_matches_serial_though_a_worker_is_killed(texts, serial):
     distributed = pytest.importorskip("distributed")
     psutil = pytest.importorskip("psutil")
-    job = batch.Job(crfdisc.load(), Writer("jsonl"))
+    job = Job(Analyser.load("default", None, ()), Writer("jsonl"))
     settings = {"n_workers": 2, "threads_per_worker": 1, "dashboard_address": "127.0.0.1:0"}
     with distributed.LocalCluster(host="127.0.0.1", **settings) as cluster:
-        results = batch.run(job, Reader().inputs([texts]), scheduler=cluster.scheduler_address)
+        results = run(job, Reader().inputs([texts]), scheduler=cluster.scheduler_address)
         written = [next(results).output for _ in range(5)]
         psutil.Process(cluster.workers[0].pid).kill()
         written += [result.output for result in results]

@@ -1,15 +1,20 @@
 """Run the examples in the docstrings, the manual and the study scripts, on the toy corpus."""
 
+import dataclasses
 import doctest
 import importlib
+import inspect
 import re
 import runpy
 import shlex
 import shutil
 import sys
+from itertools import pairwise
 from pathlib import Path
 
 import pytest
+
+import crfdisc
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -62,15 +67,50 @@ def test_the_example_of_an_own_feature_is_short():
 
 @pages_with("console")
 def test_commands_and_their_output(page, workspace, cli):
-    """A `console` block runs. Its output is checked apart from the confidences."""
+    """A command must print the lines shown, apart from figures, or write the files it names."""
     pytest.importorskip("matplotlib")
     for block in blocks(page, "console"):
         for example in block.split("$ crfdisc ")[1:]:
             command, _, shown = example.partition("\n")
-            result = cli(*shlex.split(command))
+            words = shlex.split(command)
+            result = cli(*words)
             assert result.status == 0, (command, result.err)
-            printed, expected = (re.sub(r"\b[01]\.\d+", "", x) for x in (result.out, shown.strip()))
-            assert expected in printed
+            written = [Path(b) for a, b in pairwise(words) if a in ("-o", "--plot")]
+            assert shown.strip() or written, f"show some output of: {command}"
+            assert all(path.stat().st_size for path in written)
+            for part in shown.split("...\n"):
+                assert without_figures(part) in without_figures(result.out), command
+
+
+def without_figures(text):
+    """Scores and confidences on the toy corpus are not those of the manual."""
+    return " ".join(re.sub(r"[-+]?\b\d+\.\d+", "#", text).split())
+
+
+def public_members():
+    for name in crfdisc.__all__:
+        yield name, (value := getattr(crfdisc, name))
+        if inspect.isclass(value) and not issubclass(value, Exception | str | tuple):
+            own = [vars(c) for c in value.__mro__ if c.__module__.startswith("crfdisc")]
+            stored = {field.name for field in dataclasses.fields(value)}
+            for member in stored.union(*own):
+                if not member.startswith("_") or member == "__call__":
+                    yield f"{name}.{member}", getattr(value, member, None)
+
+
+def test_the_reference_has_every_public_name_with_its_signature():
+    page = (ROOT / "docs" / "reference.md").read_text(encoding="utf-8")
+    rows = dict(re.findall(r"^\| `(\w+)` \|(.*)$", page, re.M))
+    assert set(crfdisc.features.__all__) <= set(re.findall(r"`(\w+)`", page))
+    for name, value in public_members():
+        owner, _, member = name.partition(".")
+        if inspect.isfunction(value) or inspect.ismethod(value):
+            wanted = inspect.signature(value).parameters.values()
+            plain = [x.replace(annotation=x.empty) for x in wanted if x.name != "self"]
+            call = re.sub(r"<function (\w+) .*?>", r"\1", str(inspect.Signature(plain)))
+            assert f"`{name}{call}`".replace("'", '"') in page
+        else:
+            assert f"`{member}`" in rows[owner] if member else owner in rows
 
 
 @pytest.mark.parametrize(
@@ -86,4 +126,5 @@ def test_study_scripts(script, gum, monkeypatch, capsys):
     recipes = map(str, (ROOT / "features" / "recipes").iterdir())
     monkeypatch.setattr(sys, "argv", [script.name, str(gum), *recipes])
     runpy.run_path(str(script))
-    assert "| variant | F1 |" in capsys.readouterr().out
+    scores = re.findall(r"^\| [^|]+ \| (\d+\.\d) \|", capsys.readouterr().out, re.M)
+    assert len(scores) > 1 and float(scores[0]) > 90  # the toy corpus is easy

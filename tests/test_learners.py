@@ -15,7 +15,7 @@ from crfdisc.learners.chain import Chain
 from crfdisc.learners.crf import fit_crf
 from crfdisc.learners.kernel import fit_kernel_svm
 from crfdisc.learners.linear import BEST, fit_ranker
-from crfdisc.stages.judge import CLASSIFIERS
+from crfdisc.learners.methods import CLASSIFIERS
 
 COLOURS = [{"colour": c, "serial": str(n)} for n, c in enumerate("rrrrggggggbbbb")]
 SIGNALS = [{"r": "stop", "g": "go", "b": "wait"}[row["colour"]] for row in COLOURS]

@@ -177,3 +177,10 @@ def test_info_shows_weights_rules_and_features(cli, toy_model):
         and "if connective = " in shown
     )
     assert "The constituent's head word." in cli("info", "--features").out
+
+
+def test_the_default_recipe_trains_without_torch_or_a_download(gum, monkeypatch):
+    for module in ("torch", "transformers", "huggingface_hub"):
+        monkeypatch.setitem(sys.modules, module, None)
+    parser = crfdisc.train(gum, {"extends": "default", "training": {"calibrate": False}})
+    assert parser("the nurse left because the judge sang.")[0].arg2.text == "the judge sang"

@@ -1,3 +1,4 @@
+import re
 import subprocess
 import sys
 import zipfile
@@ -16,5 +17,11 @@ def test_the_wheel_is_small_and_works_outside_the_checkout(root, tmp_path):
         command = [sys.executable, "-m", "crfdisc", *arguments]
         return subprocess.check_output(command, cwd=tmp_path / "site", text=True)
 
+    [about] = (tmp_path / "site").glob("*.dist-info")
+    [terms] = re.findall("License-Expression: (.*)", (about / "METADATA").read_text())
+    texts = {path.stem for path in (about / "licenses" / "licences").iterdir()}
+    assert set(terms.split(" AND ")) == {"MIT", *texts} and "CC-BY-NC-SA-4.0" in texts
+    assert "MiniLM" in (about / "licenses" / "NOTICE").read_text()
+    assert "non-commercial" in run("info")
     assert f"folder: {tmp_path / 'site'}" in run("info", "clac")
     assert "because</button>" in run("segment", root / "data" / "sample.txt", "--format", "html")

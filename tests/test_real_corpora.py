@@ -1,7 +1,6 @@
 """Checks against real corpora, which CRFDISC_CORPORA locates."""
 
 import json
-from dataclasses import replace
 
 import pytest
 
@@ -39,13 +38,18 @@ def test_clac_on_supplied_trees(dev):
     assert_floors(crfdisc.evaluate(dev, crfdisc.load("clac")), (83, 50, 36))
 
 
-def test_the_trimmer_does_not_lower_argument_f1(dev, parser, default_scores):
-    model = parser._model
-    untrimmed = crfdisc.Parser(replace(model, stages=replace(model.stages, trimmer=None)))
-    assert (
-        default_scores["explicit", "both"].f1
-        >= crfdisc.evaluate(dev, untrimmed)["explicit", "both"].f1
+def test_the_trimmer_cuts_reporting_clauses_from_news(corpora, parser, untrimmed):
+    texts = [path.read_text() for path in sorted((corpora / "polnear").glob("wash-post*.txt"))]
+    before, after = (
+        sum(
+            str(x).count("said")
+            for found in each.pipe(texts)
+            for r in found
+            for x in (r.arg1, r.arg2)
+        )
+        for each in (untrimmed, parser)
     )
+    assert after < before
 
 
 def test_the_most_confident_half_is_mostly_right(default_scores):

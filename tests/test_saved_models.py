@@ -2,6 +2,7 @@
 
 import json
 import pickle
+from dataclasses import fields
 
 import frozen
 import pytest
@@ -9,7 +10,10 @@ from frozen import SAVED
 
 import crfdisc
 from crfdisc.features.catalogue import GROUPS
-from crfdisc.pipeline.recipe import load_recipe
+from crfdisc.model import codec
+from crfdisc.model.format import FORMAT_VERSION, KINDS, MIGRATIONS
+from crfdisc.model.recipe import load_recipe
+from crfdisc.model.store import load_model
 
 EXPECTED = json.loads((SAVED / "format1-full.json").read_bytes())
 
@@ -75,3 +79,23 @@ def test_a_saved_spacy_doc_loads():
     [relation] = spacy.tokens.Doc(nlp.vocab).from_disk(SAVED / "doc.spacy")._.relations
     kind, _, _, [arg2], sense, _ = relation
     assert (kind, arg2.text, sense) == ("Explicit", "it rained", "Contingency.Cause.Reason")
+
+
+def test_the_format_names_every_field_of_its_classes():
+    for made, attributes in KINDS.values():
+        assert sorted(attributes.values()) == sorted(each.name for each in fields(made))
+
+
+def test_an_older_folder_goes_through_each_migration(monkeypatch):
+    def raise_threshold(stored):
+        return stored | {"threshold": 0.99} if stored["kind"] == "connectives" else stored
+
+    monkeypatch.setattr(codec, "FORMAT_VERSION", FORMAT_VERSION + 1)
+    monkeypatch.setitem(MIGRATIONS, FORMAT_VERSION, raise_threshold)
+    assert load_model(SAVED / "format1").stages.connectives.threshold == 0.99
+
+
+def test_a_later_format_is_refused(tmp_path):
+    (tmp_path / "manifest.json").write_text(json.dumps({"format": FORMAT_VERSION + 1, "files": {}}))
+    with pytest.raises(crfdisc.ModelError, match="upgrade crfdisc"):
+        crfdisc.load(tmp_path)

@@ -134,3 +134,19 @@ def test_the_relaxed_plot_has_its_four_lines(cli, gum, toy_model, tmp_path):
         f"<!-- {x} -->" in (tmp_path / "f.svg").read_text()
         for x in ("Arg1", "Arg2", "Arg1 and Arg2", "Overall")
     )
+
+
+def test_the_official_flag_changes_units_and_senses(cli, gum, toy_model):
+    scores = json.loads(cli("evaluate", gum, "--model", toy_model, "--official", "--json").out)
+    assert "units:tokens|senses:conll|official:yes" in scores["signature"]
+    assert scores["non-explicit"]["both"]["precision"] == 1  # its value over nothing
+
+
+def test_no_paragraphs_hides_the_breaks_from_the_model(cli, gum, tmp_path):
+    recipe = {"extends": "yoshida"}  # its pairs stop at the end of a paragraph
+    crfdisc.train(gum, recipe).save(tmp_path / "m")
+    shown, hidden = (
+        json.loads(cli("evaluate", gum, "--model", tmp_path / "m", "--json", *flag).out)
+        for flag in ([], ["--no-paragraphs"])
+    )
+    assert hidden["non-explicit"]["both"]["correct"] > shown["non-explicit"]["both"]["correct"]

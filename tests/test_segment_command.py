@@ -5,6 +5,7 @@ import shutil
 
 import pytest
 
+import crfdisc
 from crfdisc.core.senses import CONLL
 
 HOSTILE = "=A1 went home because he typed <script> and \x1b[31m or \x9b2J on the screen."
@@ -167,3 +168,26 @@ def test_label_answers_every_id(cli, gum, tmp_path):
     assert {row["Sense"][0] for row in answers if row["Connective"]["RawText"] == "because"} == {
         "Contingency.Cause.Reason"
     }
+
+
+def test_to_dicts_equals_the_json_lines(cli, parser, sample):
+    [read] = crfdisc.read(sample)
+    assert parser(read).to_dicts() == objects(cli("segment", sample, "--format", "jsonl")) != []
+
+
+def test_the_minimal_flag_moves_a_modifier_into_the_connective(cli):
+    text = b"The dam burst two days after the engineers left."
+    usual, minimal = (cli("segment", "-", *flag, stdin=text).out for flag in ([], ["--minimal"]))
+    assert "  two days after  " in minimal and "  after  " in usual
+
+
+def test_the_syntax_flag_supplies_the_trees(cli, root):
+    tiny = root / "tests" / "models" / "format1-full"  # its parser knows only the toy grammar
+    command, text = ("segment", "-", "--model", "clac"), b"Prices have risen, although few buy."
+    assert "Arg2  few buy" in cli(*command, stdin=text).out
+    result = cli(*command, "--syntax", tiny, "--format", "jsonl", stdin=text)
+    assert (
+        objects(result)
+        == crfdisc.load("clac", syntax=tiny)(crfdisc.Document("stdin", text.decode())).to_dicts()
+        != objects(cli(*command, "--format", "jsonl", stdin=text))
+    )

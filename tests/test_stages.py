@@ -1,8 +1,5 @@
-from dataclasses import replace
-
 import pytest
 
-import crfdisc
 from crfdisc import Document, Span
 from crfdisc.features import Connective
 from crfdisc.stages import rules
@@ -110,11 +107,9 @@ def test_arg1_leaves_out_the_attribution(parser, tree):
     assert (relation.arg1.text, relation.arg2.text) == ("The plant will close", "demand has fallen")
 
 
-def test_the_trimmer_itself_cuts_an_attribution_that_the_segmenter_kept(parser):
+def test_the_trimmer_itself_cuts_an_attribution_that_the_segmenter_kept(parser, untrimmed):
     inner = f"(S {PLANT} (PRN (, ,) (S {SAID}) (, ,)) (VP (MD will) (VP (VB close))))"
     document = Document.from_trees([f"(S {inner} (, ,) (CC but) (S {LEFT}) (. .))"])
-    model = parser._model
-    untrimmed = crfdisc.Parser(replace(model, stages=replace(model.stages, trimmer=None)))
     assert untrimmed(document)[0].arg1.text == "The plant , the company said , will close"
     assert parser(document)[0].arg1.text == "The plant will close"
 

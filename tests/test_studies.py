@@ -79,3 +79,18 @@ def test_a_feature_must_return_something_usable(gum):
 
     with pytest.raises(UsageError, match="'planted_useful' returned None"):
         crfdisc.train(gum, RECIPE, features=[planted_useful, planted_useless], explicit_only=True)
+
+
+@pytest.mark.parametrize("name", ["case", "pitler", "connective_vector"])
+def test_a_users_function_wins_over_a_built_in_of_its_name(gum, tmp_path, name):
+    def own(c):
+        return f"mine {c.node.parent.label}"
+
+    own.__name__ = name
+    recipe = {"extends": "clac", "connectives": {"features": [name]}}
+    crfdisc.train(gum, recipe, features=[own], explicit_only=True).save(tmp_path / "m")
+    assert (
+        f'"{name}"' in (saved := (tmp_path / "m" / "model.json").read_text()) and "mine S" in saved
+    )
+    scores = crfdisc.evaluate(gum, crfdisc.load(tmp_path / "m", features=[own]))
+    assert scores["explicit", "connective"].f1 == 1

@@ -8,9 +8,9 @@ from hypothesis import strategies as st
 
 import crfdisc
 from crfdisc import Document, InputError
-from crfdisc.pipeline.model import bundled_syntax
-from crfdisc.syntax.complete import Completer
+from crfdisc.model.store import bundled_syntax
 from crfdisc.syntax.parser import SENTENCES_IN_A_ROW, nested
+from crfdisc.syntax.preprocessing import Preprocessor
 from crfdisc.syntax.sentences import split_text
 from crfdisc.syntax.tokens import tokenise
 
@@ -78,7 +78,9 @@ def test_spans_slice_any_text_and_never_overlap(parser, text, minimal):
     assert [c for c in covered if c.isalnum()] == [c for c in text if c.isalnum()]
     for relation in analysis:
         spans = list(filter(None, (relation.connective, relation.arg1, relation.arg2)))
-        assert all(" ".join(text[a:b] for a, b in span.char_spans) == span.text for span in spans)
+        for span in spans:
+            spelt = "".join(token.text for token in span.tokens)
+            assert [c for c in span.text if c.isalnum()] == [c for c in spelt if c.isalnum()]
         assert all(set(a.indices).isdisjoint(b.indices) for a, b in combinations(spans, 2))
         assert 0 <= relation.confidence <= 1
 
@@ -145,11 +147,11 @@ def test_any_callable_can_replace_the_parser():
 
 
 def test_a_sentence_gets_the_same_tree_and_vectors_in_any_company():
-    complete = Completer(bundled_syntax, with_vectors=True)
+    preprocess = Preprocessor(bundled_syntax, with_vectors=True)
     rows = [["We", "sold", str(n), "pies", "."] for n in range(SENTENCES_IN_A_ROW + 2)]
-    together = complete(Document.from_tokens(rows)).sentences
+    together = preprocess(Document.from_tokens(rows)).sentences
     for words, sentence in zip(rows, together, strict=True):
-        [alone] = complete(Document.from_tokens([words])).sentences
+        [alone] = preprocess(Document.from_tokens([words])).sentences
         assert sentence.parse == alone.parse
         assert (sentence.vectors == alone.vectors).all()
 
@@ -162,7 +164,7 @@ def test_train_syntax_learns_a_treebank(cli, gum, tmp_path):
     transformers = pytest.importorskip("transformers")
     from tokenizers import Tokenizer
 
-    from crfdisc.pipeline.model import bundled_syntax
+    from crfdisc.model.store import bundled_syntax
 
     tokenizer = Tokenizer.from_str(bundled_syntax().tokenizer.decode())
     shape = {"hidden_size": 32, "intermediate_size": 32, "num_attention_heads": 2}

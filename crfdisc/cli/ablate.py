@@ -5,8 +5,8 @@ from typing import Annotated, Literal
 
 from typer import Option
 
+from crfdisc.batch.output import check_not_input, save_whole
 from crfdisc.cli import terminal
-from crfdisc.pipeline.sink import check_not_input, save_whole
 from crfdisc.studies import ablation
 from crfdisc.studies.comparison import COLUMNS
 from crfdisc.studies.curves import new_figure

@@ -5,8 +5,9 @@ from typing import Annotated, Literal
 
 from typer import Option
 
+from crfdisc.batch import conversion
 from crfdisc.cli import terminal
-from crfdisc.pipeline import corpora
+from crfdisc.training.corpora import gold_corpus
 
 
 def convert(
@@ -17,4 +18,4 @@ def convert(
 ) -> None:
     """Write a corpus as a CoNLL folder or as pipe files."""
     with terminal.progress_bar() as progress:
-        corpora.convert(corpora.gold_corpus(corpus, split, "all"), format, output, progress)
+        conversion.convert(gold_corpus(corpus, split, "all"), format, output, progress)

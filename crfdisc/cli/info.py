@@ -7,9 +7,9 @@ from typer import Argument, Option
 
 from crfdisc.cli import terminal
 from crfdisc.features.catalogue import GROUPS
-from crfdisc.formats.inert import one_line
-from crfdisc.pipeline.model import describe_model
-from crfdisc.pipeline.recipe import SECTIONS
+from crfdisc.formats.escaping import one_line
+from crfdisc.model.recipe import SECTIONS
+from crfdisc.model.store import describe_model
 
 
 def info(
@@ -46,7 +46,7 @@ def _print_features(groups: dict[str, Any]) -> None:
 
 
 def _print_model(facts: dict[str, Any]) -> None:
-    for key in ("name", "folder", "format", "training_data", "libraries"):
+    for key in ("name", "folder", "format", "training_data", "libraries", "licence"):
         value = facts.get(key, "")
         text = ", ".join(f"{k} {v}" for k, v in value.items()) if isinstance(value, dict) else value
         print(one_line(f"{key.replace('_', ' ')}: {text}"))

@@ -5,11 +5,11 @@ from typing import Annotated, Literal
 
 from typer import Argument, Option
 
+from crfdisc.batch.output import save_whole
 from crfdisc.cli import terminal
-from crfdisc.formats import jsonl
+from crfdisc.formats.corpora import jsonl
 from crfdisc.pipeline import labelling
-from crfdisc.pipeline.parser import load
-from crfdisc.pipeline.sink import save_whole
+from crfdisc.pipeline.analyser import Analyser
 
 
 def label(
@@ -23,8 +23,8 @@ def label(
     features: terminal.FeaturesOption = None,
 ) -> None:
     """Give senses to supplied arguments."""
-    parser = load(model, features=terminal.own_features(features))
-    answers = jsonl.lines(labelling.label(parser, corpus, strict=format == "conll"))
+    analyser = Analyser.load(model, None, terminal.own_features(features))
+    answers = jsonl.lines(labelling.label(analyser, corpus, strict=format == "conll"))
     if output:
         save_whole(output, answers, inputs=[corpus])
     else:

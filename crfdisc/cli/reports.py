@@ -3,7 +3,7 @@
 from typing import Any
 
 from crfdisc.cli.terminal import print_table
-from crfdisc.formats.inert import one_line
+from crfdisc.formats.escaping import one_line
 from crfdisc.scoring.matching import MEASURES
 from crfdisc.scoring.scores import SCOPES
 

@@ -10,14 +10,16 @@ from typing import Annotated
 import typer
 from typer import Option
 
+from crfdisc.batch.inputs import Reader
+from crfdisc.batch.jobs import Job, Result, run
+from crfdisc.batch.output import ResumableOutput, check_not_input, work_folder
 from crfdisc.cli import terminal
 from crfdisc.core.errors import UsageError, unknown_name
 from crfdisc.core.senses import Inventory, map_sense
-from crfdisc.pipeline import batch
-from crfdisc.pipeline.inputs import Reader, Shape
-from crfdisc.pipeline.outputs import Format, Writer, format_of
-from crfdisc.pipeline.parser import Parser, load, require_non_explicit
-from crfdisc.pipeline.sink import Sink, check_not_input, work_folder
+from crfdisc.formats.shapes import Shape
+from crfdisc.formats.writers.writer import Format, Writer, format_of
+from crfdisc.model.stages import Stages
+from crfdisc.pipeline.analyser import Analyser, Options
 
 
 def segment(
@@ -59,22 +61,19 @@ def segment(
         raise UsageError("--resume needs the -o of the interrupted run")
     if output:
         check_not_input(output, inputs)
-    parser = load(model, syntax=syntax, features=terminal.own_features(features))
-    if non_explicit:
-        require_non_explicit(parser._model)
+    analyser = Analyser.load(model, syntax, terminal.own_features(features))
+    options = Options(
+        non_explicit=non_explicit, minimal=minimal, min_confidence=min_confidence, senses=senses
+    )
+    analyser.check(options)
     colour = not output and sys.stdout.isatty() and not os.environ.get("NO_COLOR")
     writer = Writer(format, summary, to_file=output is not None, colour=colour)
-    job = batch.Job(
-        parser,
+    job = Job(
+        analyser,
         writer,
-        {
-            "non_explicit": non_explicit,
-            "minimal": minimal,
-            "min_confidence": min_confidence,
-            "senses": senses,
-        },
+        options,
         connectives=frozenset(map(str.lower, terminal.comma_separated(connective))),
-        senses=_known_senses(terminal.comma_separated(sense), parser, senses),
+        senses=_known_senses(terminal.comma_separated(sense), analyser.model.stages, senses),
         explain=explain,
     )
     reader = Reader(
@@ -85,21 +84,23 @@ def segment(
         split=None if split == "all" else split,
         ignore=frozenset([output.resolve(), work_folder(output).resolve()] if output else []),
     )
-    sink = Sink(output, writer, settings, resume=resume) if output else None
-    pending = (each for each in reader.inputs(inputs) if not sink or each.id not in sink.done)
+    output_file = ResumableOutput(output, writer, settings, resume=resume) if output else None
+    pending = (
+        each for each in reader.inputs(inputs) if not output_file or each.id not in output_file.done
+    )
     gc.freeze()  # spares the collector the model's many objects
     failures: list[str] = []
-    results = _reported(batch.run(job, pending, jobs=jobs, scheduler=scheduler), failures, sink)
-    if sink:
-        _save(results, sink, failures)
+    results = _reported(run(job, pending, jobs=jobs, scheduler=scheduler), failures, output_file)
+    if output_file:
+        _save(results, output_file, failures)
     else:
         _print(results, writer)
     raise typer.Exit(1 if failures else 0)
 
 
-def _known_senses(wanted: Iterable[str], parser: Parser, inventory: Inventory) -> frozenset[str]:
+def _known_senses(wanted: Iterable[str], stages: Stages, inventory: Inventory) -> frozenset[str]:
     """Refuse a filter that could never match, which would look like an empty result."""
-    labels = [map_sense(sense, inventory).lower() for sense in parser._model.stages.sense_inventory]
+    labels = [map_sense(sense, inventory).lower() for sense in stages.sense_inventory]
     for name in map(str.lower, wanted):
         if not any(f".{name}." in f".{label}." for label in labels):
             raise unknown_name("sense", name, {part for x in labels for part in [x, *x.split(".")]})
@@ -107,10 +108,10 @@ def _known_senses(wanted: Iterable[str], parser: Parser, inventory: Inventory) -
 
 
 def _reported(
-    results: Iterable[batch.Result], failures: list[str], sink: Sink | None
-) -> Iterator[batch.Result]:
+    results: Iterable[Result], failures: list[str], output_file: ResumableOutput | None
+) -> Iterator[Result]:
     """Pass on the good results, and report the others."""
-    with terminal.progress_bar(wanted=bool(sink) or not sys.stdout.isatty()) as progress:
+    with terminal.progress_bar(wanted=bool(output_file) or not sys.stdout.isatty()) as progress:
         for number, result in enumerate(results, 1):
             progress("Documents", number, 0)
             if result.error:
@@ -120,21 +121,21 @@ def _reported(
                 yield result
 
 
-def _print(results: Iterable[batch.Result], writer: Writer) -> None:
+def _print(results: Iterable[Result], writer: Writer) -> None:
     sys.stdout.write(writer.header())
     for result in results:
         print(result.output, end="", flush=True)
     print(writer.footer(), end="", flush=True)
 
 
-def _save(results: Iterable[batch.Result], sink: Sink, failures: list[str]) -> None:
+def _save(results: Iterable[Result], output_file: ResumableOutput, failures: list[str]) -> None:
     try:
         for result in results:
-            sink.write(result.id, result.output)
+            output_file.write(result.id, result.output)
     except KeyboardInterrupt:
         terminal.report("interrupted; repeat the command with --resume to finish")
         raise typer.Exit(130) from None
-    if failures and not sink.done:  # do not replace an earlier output with an empty one
-        sink.discard()
+    if failures and not output_file.done:  # do not replace an earlier output with an empty one
+        output_file.discard()
     else:
-        sink.finish()
+        output_file.finish()

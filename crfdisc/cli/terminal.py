@@ -14,7 +14,7 @@ import typer
 from crfdisc.core.errors import UsageError
 from crfdisc.core.progress import Progress, silent
 from crfdisc.features.catalogue import Feature
-from crfdisc.formats.inert import one_line
+from crfdisc.formats.escaping import one_line
 
 ModelOption = Annotated[str, typer.Option(help="default, clac, or a model folder.")]
 RecipeOption = Annotated[str, typer.Option(help="default, clac, yoshida, or a TOML file.")]
@@ -61,13 +61,15 @@ def progress_bar(*, wanted: bool = True) -> Iterator[Progress]:
 
 def print_table(header: Sequence[str], rows: Iterable[Sequence[object]], labels: int = 1) -> None:
     """Align the first `labels` columns left, and the numbers after them right."""
-    cells = [[one_line(str(cell)) for cell in row] for row in [header, *rows]]
-    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
-    for row in cells:
-        padded = (
-            x.ljust(widths[n]) if n < labels else x.rjust(widths[n]) for n, x in enumerate(row)
-        )
-        print("  ".join(padded).rstrip())
+    from rich.console import Console
+    from rich.table import Column, Table
+
+    columns = (Column(x, justify="left" if n < labels else "right") for n, x in enumerate(header))
+    table = Table(*columns, box=None, pad_edge=False)
+    for row in rows:
+        table.add_row(*(one_line(str(cell)) for cell in row))
+    # Never cut to the terminal's width, which would hide digits.
+    Console(width=10_000, markup=False, emoji=False, highlight=False).print(table)
 
 
 def print_json(data: Any) -> None:

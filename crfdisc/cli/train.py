@@ -6,8 +6,8 @@ from typing import Annotated
 from typer import Option
 
 from crfdisc.cli import terminal
-from crfdisc.pipeline import training
-from crfdisc.pipeline.folder import check_replaceable
+from crfdisc.model.folder import check_replaceable
+from crfdisc.training import train as training
 
 
 def train(

@@ -6,7 +6,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from crfdisc.cli import terminal
-from crfdisc.pipeline import treebanks as training
+from crfdisc.training import treebanks as training
 
 
 def train_syntax(

@@ -1,1 +1,1 @@
-"""The data model: documents, trees, spans, relations and senses."""
+"""The immutable data model."""

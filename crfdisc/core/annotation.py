@@ -9,6 +9,8 @@ from typing import NamedTuple, overload
 from crfdisc.core.document import Document
 from crfdisc.core.relation import Indices, Relation, RelationType, Span
 
+Links = Mapping[int, tuple[int, str]]
+
 
 @dataclass(frozen=True)
 class Annotation(Sequence[Relation]):
@@ -22,7 +24,7 @@ class Annotation(Sequence[Relation]):
     relations: tuple[Relation, ...] = ()
     genre: str = field(default="", repr=False)
     attributions: frozenset[int] = field(default=frozenset(), repr=False)
-    links: Mapping[int, tuple[int, str]] = field(default_factory=dict, repr=False, hash=False)
+    links: Links = field(default_factory=dict, repr=False, hash=False)
 
     @overload
     def __getitem__(self, index: int) -> Relation: ...

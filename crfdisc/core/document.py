@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from crfdisc.core.brackets import nltk_notation, read_brackets
 from crfdisc.core.errors import InputError
+from crfdisc.core.pickling import loads_older_pickles
 from crfdisc.core.tree import Node, Parse, build_tree
 from crfdisc.core.words import is_punctuation, plain_form
 
@@ -29,6 +30,7 @@ class Token(NamedTuple):
     end: int
 
 
+@loads_older_pickles
 @dataclass(frozen=True, slots=True)
 class Sentence:
     """A run of tokens. `start` and `end` are document token indices, half-open."""

@@ -11,6 +11,7 @@ from itertools import pairwise
 from crfdisc.core.connectives import head_of
 from crfdisc.core.document import Document, Token
 from crfdisc.core.errors import InputError
+from crfdisc.core.pickling import loads_older_pickles
 
 Indices = tuple[int, ...]
 """Ascending document token indices."""
@@ -63,6 +64,7 @@ class Span:
         return f"Span({self.text!r})"
 
 
+@loads_older_pickles
 @dataclass(frozen=True, slots=True)
 class Relation:
     """A discourse relation. `confidence` estimates the chance that all its spans are right."""

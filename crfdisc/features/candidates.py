@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
+from crfdisc.core.annotation import Links
 from crfdisc.core.connectives import GAP
 from crfdisc.core.document import Document, Sentence
 from crfdisc.core.heads import main_leaf
@@ -71,7 +72,7 @@ class Pair:
     arg1: Indices
     arg2: Indices
     clusters: Mapping[str, str] = field(default_factory=dict, kw_only=True, repr=False)
-    links: Mapping[int, tuple[int, str]] = field(default_factory=dict, kw_only=True, repr=False)
+    links: Links = field(default_factory=dict, kw_only=True, repr=False)
 
     @property
     def both(self) -> tuple[Indices, Indices]:

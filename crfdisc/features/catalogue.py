@@ -62,9 +62,10 @@ def parts_of(name: str) -> list[str]:
     return [part.strip() for part in name.split(CONJUNCTION)]
 
 
-def expand(kind: str, name: str) -> list[str]:
+def expand(kind: str, name: str, own: Iterable[Feature] = ()) -> list[str]:
     """Spell out groups: `side * lexical` is `side` conjoined with each lexical feature."""
-    groups = GROUPS[kind]
+    taken = {feature.__name__ for feature in own}
+    groups = {group: members for group, members in GROUPS[kind].items() if group not in taken}
     choices = [
         [feature.__name__ for feature in groups[part]] if part in groups else [part]
         for part in parts_of(name)
@@ -82,13 +83,16 @@ class FeatureSet:
 
     @classmethod
     def choose(cls, kind: str, names: Iterable[str], own: Iterable[Feature] = ()) -> FeatureSet:
-        """Resolve names of features, groups and conjunctions."""
-        expanded = tuple(dict.fromkeys(each for name in names for each in expand(kind, name)))
+        """Resolve names of features, groups and conjunctions.
+
+        The user's function wins over a feature or group of its name, so that one added in a
+        later release cannot break a recipe.
+        """
         supplied = {feature.__name__: feature for feature in own}
+        spelt = (each for name in names for each in expand(kind, name, supplied.values()))
+        expanded = tuple(dict.fromkeys(spelt))
         used = dict.fromkeys(part for name in expanded for part in parts_of(name))
         for part in used:
-            if part in supplied and part in BUILT_IN[kind]:
-                raise UsageError(f"'{part}' is a built-in feature; rename your function")
             if part not in supplied and part not in BUILT_IN[kind]:
                 raise unknown_name("feature", part, [*BUILT_IN[kind], *GROUPS[kind], *supplied])
         return cls(kind, expanded, tuple(supplied[part] for part in used if part in supplied))
@@ -110,11 +114,17 @@ class FeatureSet:
         return set(self._functions) - set(self.names)
 
     @property
+    def built_in(self) -> set[str]:
+        """The names of our own features that this set computes."""
+        return set(self._functions) - {feature.__name__ for feature in self.own}
+
+    @property
     def uses_encoder(self) -> bool:
-        return not _ENCODER_FEATURES.isdisjoint(self._functions)
+        return not _ENCODER_FEATURES.isdisjoint(self.built_in)
 
     def without_vectors(self) -> FeatureSet:
-        names = (name for name in self.names if _ENCODER_FEATURES.isdisjoint(parts_of(name)))
+        vectors = _ENCODER_FEATURES & self.built_in
+        names = (name for name in self.names if vectors.isdisjoint(parts_of(name)))
         return FeatureSet(self.kind, tuple(names), self.own)
 
     def row(self, candidate: Any) -> dict[str, Any]:

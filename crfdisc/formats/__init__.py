@@ -1,1 +1,1 @@
-"""Readers and writers, one module for each file format."""
+"""The files that crfdisc exchanges with other programs."""

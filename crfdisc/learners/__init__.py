@@ -1,1 +1,1 @@
-"""Classifiers, the CRF and the ranker. They know nothing about discourse."""
+"""Learning algorithms that know nothing about discourse."""

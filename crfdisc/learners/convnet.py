@@ -1,6 +1,6 @@
 """Kim's (2014) sentence ConvNet, applied with numpy."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -61,18 +61,3 @@ class ConvNet:
 
     def describe(self, limit: int) -> list[str]:
         return [f"a ConvNet over {len(self.vocabulary):,} word vectors"]
-
-
-def fit_convnet(
-    rows: Sequence[Row],
-    labels: Sequence[str],
-    *,
-    pretrained: Callable[[list[str]], Mapping[str, Floats]],
-    epochs: int = 3,
-    maps: int = 128,
-    dropout: float = 0.5,
-) -> ConvNet:
-    """Train with torch. Each feature gives a list of words."""
-    from crfdisc.learners.convnet_training import train_convnet
-
-    return train_convnet(rows, labels, pretrained, epochs=epochs, maps=maps, dropout=dropout)

@@ -23,7 +23,7 @@ class Crf:
 
     classes: list[str]
     transitions: list[list[float]]
-    model: bytes = field(repr=False, metadata={"suffix": ".crfsuite"})
+    model: bytes = field(repr=False)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Crf, (self.classes, self.transitions, self.model)

@@ -88,20 +88,6 @@ class DecisionTree:
         return [self._rule(*leaf) for leaf in leaves[:limit]]
 
 
-def fit_c45(
-    rows: Sequence[Row],
-    labels: Sequence[str],
-    *,
-    min_cases: int = 2,
-    confidence: float = 0.25,
-    many_values: float = 0.3,
-) -> DecisionTree:
-    from crfdisc.learners.c45 import C45Classifier
-
-    estimator = C45Classifier(min_cases=min_cases, confidence=confidence, many_values=many_values)
-    return estimator.fit(rows, labels).tree_
-
-
 def fit_cart(
     rows: Sequence[Row], labels: Sequence[str], *, min_cases: int = 2, min_count: int = 2
 ) -> DecisionTree:

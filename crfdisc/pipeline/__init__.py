@@ -1,1 +1,1 @@
-"""Recipes, running the stages in order, and the model folder."""
+"""Applying a model to one document."""

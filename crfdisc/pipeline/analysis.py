@@ -3,7 +3,8 @@
 from typing import Any
 
 from crfdisc.core.annotation import Annotation
-from crfdisc.formats import html, jsonl, text
+from crfdisc.formats.corpora import jsonl
+from crfdisc.formats.writers import html, text
 
 
 class Analysis(Annotation):

@@ -3,32 +3,32 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
-from typing import Any, get_args
+from typing import Any
 
-from crfdisc.core.annotation import Annotation
 from crfdisc.core.document import Document
-from crfdisc.core.errors import InputError, UsageError, unknown_name
+from crfdisc.core.errors import UsageError
 from crfdisc.core.relation import Span
-from crfdisc.core.senses import Inventory, map_sense
-from crfdisc.features.candidates import Connective
+from crfdisc.core.senses import Inventory
 from crfdisc.features.catalogue import Feature
+from crfdisc.model.store import Location
+from crfdisc.pipeline.analyser import Analyser, Options, Text
 from crfdisc.pipeline.analysis import Analysis
-from crfdisc.pipeline.model import Location, Model, bundled_syntax, load_model, load_syntax
-from crfdisc.stages.minimal import minimal_findings
-from crfdisc.syntax.complete import Completer, TreeMaker, without_vectors
-
-Text = str | Document | Annotation
+from crfdisc.syntax.preprocessing import TreeMaker
 
 
 @dataclass(frozen=True, eq=False)
 class Parser:
     """Finds discourse relations. Threads may share one, and it can be pickled."""
 
-    _model: Model
-    _tree_maker: TreeMaker | None = field(default=None, repr=False)
+    _analyser: Analyser
+
+    @property
+    def finds_non_explicit(self) -> bool:
+        """Whether the model has the stages that `non_explicit=True` needs."""
+        return self._analyser.model.stages.pair_senses is not None
 
     def __call__(
         self,
@@ -47,22 +47,10 @@ class Parser:
             min_confidence: Leave out relations below this confidence.
             senses: Map senses to "conll", "level1" or "level2".
         """
-        if senses not in get_args(Inventory):
-            raise unknown_name("sense inventory", senses, get_args(Inventory))
-        if non_explicit:
-            require_non_explicit(self._model)
-        document, stages = self._prepare(text), self._model.stages
-        findings = stages.find(document, non_explicit=non_explicit)
-        findings = minimal_findings(findings) if minimal else findings
-        result = without_vectors(document)
-        return Analysis(
-            result,
-            tuple(
-                replace(relation, senses=(map_sense(relation.sense, senses),))
-                for relation in stages.relations(result, findings)
-                if (relation.confidence or 0) >= min_confidence
-            ),
+        options = Options(
+            non_explicit=non_explicit, minimal=minimal, min_confidence=min_confidence, senses=senses
         )
+        return self._analyser.analyse(text, options).analysis
 
     def pipe(self, texts: Iterable[Text], **options: Any) -> Iterator[Analysis]:
         """Analyse texts lazily and in order."""
@@ -72,38 +60,11 @@ class Parser:
 
     def arguments(self, document: Document, connective: Sequence[int]) -> tuple[Span, Span] | None:
         """Find Arg1 and Arg2 for a connective's token indices, or None if there are not two."""
-        document, stages = self._prepare(document), self._model.stages
-        indices = Span(document, tuple(sorted(set(connective)))).indices
-        sentence = document.sentence_of(indices[0])
-        if indices[-1] >= sentence.end:
-            raise InputError(f"{document.id}: {list(indices)} spans sentences; give one connective")
-        nearby = [found.connective for found in stages.connectives.predict(document, [sentence])]
-        others = [other for other in nearby if set(indices).isdisjoint(other.indices)]
-        found = stages.arguments([Connective(document, indices), *others])[0]
-        result = without_vectors(document)
-        return (Span(result, found.arg1), Span(result, found.arg2)) if found else None
+        return self._analyser.arguments(document, connective)
 
     def save(self, folder: Location) -> None:
         """Write a model folder. An existing model there is replaced whole."""
-        self._model.save(Path(folder))
-
-    def _prepare(self, text: Text) -> Document:
-        """Supply the sentences, trees and vectors that the stages need."""
-        if not isinstance(text, str | Document | Annotation):
-            raise UsageError(f"cannot analyse {type(text).__name__}; pass a string or a Document")
-        document = Document("document", text) if isinstance(text, str) else text
-        document = document.document if isinstance(document, Annotation) else document
-        encoder = self._model.encoder
-        complete = Completer(lambda: encoder or bundled_syntax(), bool(encoder), self._tree_maker)
-        return complete(document)
-
-
-def require_non_explicit(model: Model) -> None:
-    if not model.stages.pair_senses:
-        raise UsageError(
-            "this model finds explicit relations only; use the default model, "
-            "or train its recipe without --explicit-only"
-        )
+        self._analyser.model.save(Path(folder))
 
 
 def load(
@@ -119,8 +80,7 @@ def load(
             function from a sentence's tokens to an nltk tree.
         features: The feature functions of your own that the model was trained with.
     """
-    tree_maker = syntax if syntax is None or callable(syntax) else load_syntax(syntax).brackets
-    return Parser(load_model(model, features), tree_maker)
+    return Parser(Analyser.load(model, syntax, features))
 
 
 _default = cache(load)

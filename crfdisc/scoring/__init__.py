@@ -1,1 +1,1 @@
-"""Matching system relations to gold ones, and the measures on top."""
+"""Comparing a system's relations with gold ones."""

@@ -1,1 +1,1 @@
-"""The parser's steps, each with `fit` and `predict`."""
+"""The parser's steps."""

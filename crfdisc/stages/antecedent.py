@@ -7,17 +7,18 @@ from dataclasses import dataclass, replace
 
 from crfdisc.features.candidates import Arguments
 from crfdisc.learners.linear import BEST
-from crfdisc.stages.judge import NO, Judge, Settings
+from crfdisc.stages.classifier import NO, Classifier, Settings
+from crfdisc.stages.gold import GoldArguments
 from crfdisc.stages.ranker import pick
-from crfdisc.stages.segmenter import Case, earlier_sentences
+from crfdisc.stages.segmenter import earlier_sentences
 
 
 @dataclass(frozen=True)
 class AntecedentRanker:
-    judge: Judge
+    classifier: Classifier
 
     @classmethod
-    def fit(cls, cases: Sequence[Case], settings: Settings) -> AntecedentRanker:
+    def fit(cls, cases: Sequence[GoldArguments], settings: Settings) -> AntecedentRanker:
         groups, labels = [], []
         for gold, connective, arg1, arg2 in cases:
             if arg1[-1] < connective.sentence.start:
@@ -29,7 +30,7 @@ class AntecedentRanker:
         return cls(settings.learn(groups, labels))
 
     def predict(self, arguments: Arguments) -> Arguments:
-        return arguments if arguments.in_one_sentence else pick(self.judge, _rivals(arguments))
+        return arguments if arguments.in_one_sentence else pick(self.classifier, _rivals(arguments))
 
 
 def _rivals(arguments: Arguments) -> list[Arguments]:

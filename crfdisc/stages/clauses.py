@@ -14,8 +14,8 @@ from crfdisc.core.annotation import Annotation
 from crfdisc.core.document import Document
 from crfdisc.core.relation import Relation, RelationType
 from crfdisc.features.candidates import Connective
-from crfdisc.stages.judge import NO, Judge, Settings
-from crfdisc.stages.segmenter import Case
+from crfdisc.stages.classifier import NO, Classifier, Settings
+from crfdisc.stages.gold import GoldArguments
 
 _MARKS = frozenset({";", ":", "\u2014"})
 
@@ -28,7 +28,7 @@ class Anchored(NamedTuple):
 
 @dataclass(frozen=True)
 class ClauseFinder:
-    judge: Judge
+    classifier: Classifier
     threshold: float
 
     @classmethod
@@ -47,8 +47,8 @@ class ClauseFinder:
 
     def score(self, candidates: Sequence[Connective]) -> Iterator[Anchored]:
         """Give each anchor its likeliest sense, and the chance that it has any."""
-        classes = self.judge.learner.classes
-        for anchor, row in zip(candidates, self.judge.probabilities(candidates), strict=True):
+        classes = self.classifier.learner.classes
+        for anchor, row in zip(candidates, self.classifier.probabilities(candidates), strict=True):
             chances = dict(zip(classes, row.tolist(), strict=True))
             unrelated = chances.pop(NO, 0.0)
             if chances:
@@ -88,10 +88,12 @@ def _anchored(gold: Annotation) -> Iterator[tuple[int, Relation]]:
                 yield index, relation
 
 
-def anchor_cases(gold: Annotation) -> Iterator[Case]:
+def anchor_cases(gold: Annotation) -> Iterator[GoldArguments]:
     """Yield what the segmenter must learn beyond explicit relations."""
     known = {indices for indices, _ in gold.explicit()}
     for index, relation in _anchored(gold):
         arg2 = tuple(n for n in relation.arg2.indices if n != index)
         if arg2 and (index,) not in known:
-            yield Case(gold, Connective(gold.document, (index,)), relation.arg1.indices, arg2)
+            yield GoldArguments(
+                gold, Connective(gold.document, (index,)), relation.arg1.indices, arg2
+            )

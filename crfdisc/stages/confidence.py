@@ -5,30 +5,13 @@ from __future__ import annotations
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
 
-from crfdisc.core.relation import Indices, RelationType
-from crfdisc.features.candidates import Pair
 from crfdisc.learners.linear import Linear, fit_logistic
 from crfdisc.learners.rows import Row
-from crfdisc.stages.judge import NO, YES, NoExamples
+from crfdisc.stages.classifier import NO, YES, NoExamples
+from crfdisc.stages.findings import Finding
 
 LEAST_EXAMPLES = 50
-
-
-class Finding(NamedTuple):
-    """A predicted relation with the chances that it exists and that its arguments are right."""
-
-    type: RelationType
-    connective: Indices
-    pair: Pair
-    sense: str
-    detection: float
-    segmentation: float = 1.0
-
-    @property
-    def spans(self) -> tuple[Indices, Indices, Indices]:
-        return self.connective, self.pair.arg1, self.pair.arg2
 
 
 @dataclass(frozen=True)

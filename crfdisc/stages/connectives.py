@@ -6,24 +6,20 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
 
 from crfdisc.core.annotation import Annotation
 from crfdisc.core.connectives import GAP, HEADS, head_of
 from crfdisc.core.document import Document, Sentence
-from crfdisc.core.relation import Indices, Relation
+from crfdisc.core.relation import Indices
 from crfdisc.features.candidates import Connective
-from crfdisc.stages.judge import NO, YES, Judge, Settings
+from crfdisc.stages.classifier import NO, YES, Classifier, Settings
+from crfdisc.stages.findings import ScoredConnective
+from crfdisc.stages.gold import gold_connectives
 
 LEAST_USES = 2  # of a connective outside the 100, for it to be learned
 WIDEST_GAP = 60  # tokens
 
 _Phrase = tuple[str, ...]
-
-
-class Found(NamedTuple):
-    connective: Connective
-    probability: float
 
 
 @dataclass(frozen=True)
@@ -66,7 +62,7 @@ class Lexicon:
 @dataclass(frozen=True)
 class ConnectiveFinder:
     lexicon: Lexicon
-    judge: Judge
+    classifier: Classifier
     threshold: float
 
     @classmethod
@@ -82,10 +78,12 @@ class ConnectiveFinder:
         labels = [candidate_labels(gold, group) for gold, group in zip(corpus, groups, strict=True)]
         return cls(lexicon, settings.learn(groups, labels), settings.options["threshold"])
 
-    def predict(self, document: Document, sentences: Sequence[Sentence] = ()) -> list[Found]:
+    def predict(
+        self, document: Document, sentences: Sequence[Sentence] = ()
+    ) -> list[ScoredConnective]:
         """Search some sentences, or all. Of two connectives that overlap, the longer wins."""
         candidates = self.lexicon.candidates(document, sentences or document.sentences)
-        scored = map(Found, candidates, self.judge.chances(candidates, YES))
+        scored = map(ScoredConnective, candidates, self.classifier.chances(candidates, YES))
         accepted = [found for found in scored if found.probability > self.threshold]
         accepted.sort(key=lambda found: (-len(found.connective.indices), -found.probability))
         taken: set[int] = set()
@@ -95,13 +93,6 @@ class ConnectiveFinder:
                 taken.update(found.connective.indices)
                 kept.append(found)
         return sorted(kept, key=lambda found: found.connective.indices)
-
-
-def gold_connectives(gold: Annotation) -> Iterator[tuple[Connective, Relation]]:
-    """Pair each explicit relation with its connective's tokens in their first sentence."""
-    for indices, relation in gold.explicit():
-        end = gold.document.sentence_of(indices[0]).end
-        yield Connective(gold.document, tuple(n for n in indices if n < end)), relation
 
 
 def candidate_labels(gold: Annotation, candidates: Sequence[Connective]) -> list[str]:

@@ -3,23 +3,21 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
-from crfdisc.core.annotation import Annotation
+from crfdisc.core.annotation import Annotation, Links
 from crfdisc.core.document import Document
 from crfdisc.features.candidates import Pair
 from crfdisc.learners.linear import BEST
-from crfdisc.stages.judge import NO, Judge, Settings
-from crfdisc.stages.pairs import Links
+from crfdisc.stages.classifier import NO, Classifier, Settings
 
 REACH = (-1, -2, -3, -4, -5, 1, 2)
-FOLDS = 3
 
 
 @dataclass(frozen=True)
 class LinkParser:
-    judge: Judge
-    labeller: Judge
+    classifier: Classifier
+    labeller: Classifier
 
     @classmethod
     def fit(cls, corpus: Sequence[Annotation], settings: Settings) -> LinkParser:
@@ -39,24 +37,13 @@ class LinkParser:
         chosen: dict[int, Pair] = {}
         for number in range(len(document.sentences)):
             if rivals := list(_rivals(document, number).values()):
-                chances = self.judge.chances(rivals, BEST)
+                chances = self.classifier.chances(rivals, BEST)
                 chosen[number] = rivals[chances.index(max(chances))]
         labels = self.labeller.labels(list(chosen.values()))
         return {
             number: (pair.sentence_numbers[0], label)
             for (number, pair), label in zip(chosen.items(), labels, strict=True)
         }
-
-
-def with_predicted_links(corpus: Sequence[Annotation], settings: Settings) -> list[Annotation]:
-    """Swap gold links for out-of-fold ones: GDTB's senses were derived from the gold links."""
-    ids = sorted({gold.document.id for gold in corpus})
-    settings, parsers = replace(settings, observer=None), dict[str, LinkParser]()
-    for fold in range(min(FOLDS, len(ids))):
-        held = set(ids[fold::FOLDS])
-        rest = [gold for gold in corpus if gold.document.id not in held]
-        parsers |= dict.fromkeys(held, LinkParser.fit(rest, settings))
-    return [replace(g, links=parsers[g.document.id].predict(g.document)) for g in corpus]
 
 
 def _rivals(document: Document, number: int) -> dict[int, Pair]:

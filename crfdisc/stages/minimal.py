@@ -7,13 +7,13 @@ longer, so no model trained on it learns these cuts.
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from crfdisc.core.attribution import SAYING, attributions
 from crfdisc.core.connectives import class_of
 from crfdisc.core.document import Document
 from crfdisc.core.relation import Indices, RelationType, tidy
 from crfdisc.core.tree import Node
 from crfdisc.features.candidates import Connective, top_nodes
-from crfdisc.stages.confidence import Finding
+from crfdisc.stages.attribution import outer_phrases
+from crfdisc.stages.findings import Finding
 
 _FOCUS = frozenset(
     """even only just especially particularly partly mainly largely simply merely primarily
@@ -93,28 +93,13 @@ def _trimmed(
     document: Document, argument: Indices, connective: Indices, linking: set[int]
 ) -> Indices:
     """Make each cut in turn, unless it would leave nothing."""
-    for extra in (*_attributions(document, argument), *_supplements(document, argument)):
+    for extra in (*outer_phrases(document, argument), *_supplements(document, argument)):
         argument = tidy(document, set(argument) - set(extra), connective) or argument
     while _is_opener(document, argument[0], linking) and (
         rest := tidy(document, argument[1:], connective)
     ):
         argument = rest
     return tidy(document, argument, connective) or argument
-
-
-def _attributions(document: Document, argument: Indices) -> Iterator[range]:
-    for kind, phrase in attributions(document, document.sentence_of(argument[0])):
-        if kind != "lead":
-            yield phrase
-        elif not any(
-            document.is_word[n] and document.leaves[n].label not in ("CC", "RB")
-            for n in argument
-            if n < phrase.start
-        ):
-            # "I think" and "they believe" are usually what the relation is about.
-            personal = document.leaves[phrase.start].label == "PRP"
-            if not personal or any(document.words[n] in SAYING for n in phrase):
-                yield phrase
 
 
 def _supplements(document: Document, argument: Indices) -> Iterator[range]:

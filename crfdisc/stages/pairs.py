@@ -8,19 +8,17 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
-from crfdisc.core.annotation import Annotation
+from crfdisc.core.annotation import Annotation, Links
 from crfdisc.core.document import Document
 from crfdisc.core.relation import Indices, Relation, RelationType, tidy
 from crfdisc.core.senses import map_sense
 from crfdisc.features.candidates import Pair
-from crfdisc.stages.judge import NO, YES, Judge, Settings
-
-Links = Mapping[int, tuple[int, str]]
+from crfdisc.stages.classifier import NO, YES, Classifier, Settings
 
 
 @dataclass(frozen=True)
 class PairFinder:
-    judge: Judge
+    classifier: Classifier
     threshold: float
     across_paragraphs: bool
 
@@ -49,13 +47,13 @@ class PairFinder:
         """Return the related pairs with their probabilities."""
         found = adjacent_pairs(document, explicit, self.across_paragraphs)
         pairs = [replace(pair, clusters=clusters, links=links) for pair in found]
-        scored = zip(pairs, self.judge.chances(pairs, YES), strict=True)
+        scored = zip(pairs, self.classifier.chances(pairs, YES), strict=True)
         return [(pair, chance) for pair, chance in scored if chance > self.threshold]
 
 
 @dataclass(frozen=True)
 class PairSenseLabeller:
-    judge: Judge
+    classifier: Classifier
 
     @classmethod
     def fit(
@@ -78,7 +76,7 @@ class PairSenseLabeller:
         return cls(settings.learn(list(groups.values()), labels))
 
     def predict(self, pairs: Sequence[Pair]) -> list[str]:
-        return self.judge.labels(pairs)
+        return self.classifier.labels(pairs)
 
 
 def adjacent_pairs(

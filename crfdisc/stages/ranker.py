@@ -8,20 +8,23 @@ from dataclasses import dataclass, replace
 
 from crfdisc.features.candidates import Arguments
 from crfdisc.learners.linear import BEST
-from crfdisc.stages.judge import NO, Judge, Settings
-from crfdisc.stages.segmenter import Case
+from crfdisc.stages.classifier import NO, Classifier, Settings
+from crfdisc.stages.gold import GoldArguments
 
 NEIGHBOURS_PER_SIDE = 2
 
 
 @dataclass(frozen=True)
 class ProposalRanker:
-    judge: Judge
+    classifier: Classifier
     count: int
 
     @classmethod
     def fit(
-        cls, cases: Sequence[Case], proposals: Sequence[list[Arguments]], settings: Settings
+        cls,
+        cases: Sequence[GoldArguments],
+        proposals: Sequence[list[Arguments]],
+        settings: Settings,
     ) -> ProposalRanker:
         """Learn from out-of-fold proposals, in the cases where one of them is right."""
         groups, labels = [], []
@@ -35,21 +38,22 @@ class ProposalRanker:
     def predict(self, proposals: Sequence[list[Arguments]]) -> list[Arguments | None]:
         """Pick one proposal for each connective."""
         return [
-            pick(self.judge, rivals) if rivals else None for rivals in with_neighbours(proposals)
+            pick(self.classifier, rivals) if rivals else None
+            for rivals in with_neighbours(proposals)
         ]
 
 
-def pick(judge: Judge, rivals: Sequence[Arguments]) -> Arguments:
+def pick(classifier: Classifier, rivals: Sequence[Arguments]) -> Arguments:
     """Return the best of some rivals, with its share of their total probability."""
     if len(rivals) == 1:
         return rivals[0]
-    chances = judge.chances(rivals, BEST)
+    chances = classifier.chances(rivals, BEST)
     share = max(chances) / (sum(chances) or 1)
     total = min(1.0, sum(rival.probability for rival in rivals))
     return replace(rivals[chances.index(max(chances))], probability=share * total)
 
 
-def _is_right(proposal: Arguments, case: Case) -> bool:
+def _is_right(proposal: Arguments, case: GoldArguments) -> bool:
     """Which earlier sentence holds Arg1 is for a later stage to say."""
     is_word = proposal.document.is_word
 

@@ -10,8 +10,9 @@ from crfdisc.core.relation import tidy
 from crfdisc.core.tree import Node
 from crfdisc.features.candidates import Arguments, Connective
 from crfdisc.features.connective import place_in_sentence
-from crfdisc.stages.judge import Judge, Settings
-from crfdisc.stages.segmenter import Case, earlier_sentences
+from crfdisc.stages.classifier import Classifier, Settings
+from crfdisc.stages.gold import GoldArguments
+from crfdisc.stages.segmenter import earlier_sentences
 
 SAME, PREVIOUS = "same", "previous"
 _CLAUSES = ("S", "SBAR")
@@ -22,16 +23,16 @@ _Split = tuple[Sequence[int], Sequence[int]]
 class PositionClassifier:
     """Says whether Arg1 is in the connective's sentence or the previous one."""
 
-    judge: Judge
+    classifier: Classifier
 
     @classmethod
-    def fit(cls, cases: Sequence[Case], settings: Settings) -> PositionClassifier:
+    def fit(cls, cases: Sequence[GoldArguments], settings: Settings) -> PositionClassifier:
         labels = [PREVIOUS if c.arg1[-1] < c.connective.sentence.start else SAME for c in cases]
         return cls(settings.learn([[case.connective for case in cases]], [labels]))
 
     def predict(self, connective: Connective) -> float:
         """Return the chance that Arg1 is in the previous sentence."""
-        return self.judge.chances([connective], PREVIOUS)[0]
+        return self.classifier.chances([connective], PREVIOUS)[0]
 
 
 def extract(connective: Connective, position: PositionClassifier | None = None) -> list[Arguments]:

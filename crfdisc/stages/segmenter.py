@@ -6,51 +6,40 @@ import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
-from typing import NamedTuple
 
-from crfdisc.core.annotation import Annotation
 from crfdisc.core.document import Document
 from crfdisc.core.relation import Indices, tidy
 from crfdisc.features.candidates import Arguments, Connective, Constituent
 from crfdisc.learners.crf import chain_of
 from crfdisc.learners.rows import Row
-from crfdisc.stages.judge import Examples, Judge, Settings
+from crfdisc.stages.classifier import Classifier, Settings
+from crfdisc.stages.gold import GoldArguments
 
 ARG1, ARG2, NON = "Arg1", "Arg2", "NON"
-FOLDS = 4
 LEAST_PROBABILITY = 0.015  # for any proposal but the best
 FARTHEST = 8  # sentences back
 
 
-class Case(NamedTuple):
-    """A gold relation to learn arguments from."""
-
-    gold: Annotation
-    connective: Connective
-    arg1: Indices
-    arg2: Indices
-
-
 @dataclass(frozen=True)
 class Segmenter:
-    judge: Judge
+    classifier: Classifier
 
     @classmethod
-    def fit(cls, cases: Sequence[Case], settings: Settings) -> Segmenter:
+    def fit(cls, cases: Sequence[GoldArguments], settings: Settings) -> Segmenter:
         usable = [case for case in cases if case.connective.nodes]
         groups = [constituents(case.connective) for case in usable]
         return cls(settings.learn(groups, list(map(gold_labels, usable))))
 
     def predict(self, connective: Connective, count: int = 1) -> list[Arguments]:
         """Propose up to `count` pairs of arguments, best first, each with an Arg2."""
-        return self._decode(connective, self.judge.rows(constituents(connective)), count)
+        return self.decode(connective, self.classifier.rows(constituents(connective)), count)
 
-    def _decode(self, connective: Connective, rows: Sequence[Row], count: int) -> list[Arguments]:
-        classes = self.judge.learner.classes
+    def decode(self, connective: Connective, rows: Sequence[Row], count: int) -> list[Arguments]:
+        classes = self.classifier.learner.classes
         if not rows or ARG2 not in classes:
             return []
         proposals: list[Arguments] = []
-        labellings = chain_of(self.judge.learner, rows).labellings(classes.index(ARG2))
+        labellings = chain_of(self.classifier.learner, rows).labellings(classes.index(ARG2))
         for numbers, log_p in islice(labellings, count):
             if proposals and math.exp(log_p) < LEAST_PROBABILITY:
                 break
@@ -64,29 +53,11 @@ class Segmenter:
         return proposals
 
 
-def out_of_fold(cases: Sequence[Case], settings: Settings, count: int) -> list[list[Arguments]]:
-    """Segment each case with a model that never saw its document."""
-    examples = settings.examples([constituents(case.connective) for case in cases], [])
-    labels = list(map(gold_labels, cases))
-    ids = sorted({case.gold.document.id for case in cases})
-    fold_of = {name: number % FOLDS for number, name in enumerate(ids)}
-    folds = [fold_of[case.gold.document.id] for case in cases]
-    proposals: list[list[Arguments]] = [[] for _ in cases]
-    for fold in sorted(set(folds)):
-        others = [n for n, own in enumerate(folds) if own != fold and labels[n]]
-        if others:
-            rest = Examples([examples.rows[n] for n in others], [labels[n] for n in others])
-            segmenter = Segmenter(settings.fit(rest))
-            for n in (n for n, own in enumerate(folds) if own == fold):
-                proposals[n] = segmenter._decode(cases[n].connective, examples.rows[n], count)
-    return proposals
-
-
 def constituents(connective: Connective) -> list[Constituent]:
     return [Constituent(connective, number) for number in range(len(connective.nodes))]
 
 
-def gold_labels(case: Case) -> list[str]:
+def gold_labels(case: GoldArguments) -> list[str]:
     """Give each constituent the label that most of its words have."""
     owners = dict.fromkeys(case.arg1, ARG1) | dict.fromkeys(case.arg2, ARG2)
     is_word = case.connective.document.is_word

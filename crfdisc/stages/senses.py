@@ -7,13 +7,13 @@ from dataclasses import dataclass
 
 from crfdisc.core.annotation import Annotation
 from crfdisc.features.candidates import Arguments
-from crfdisc.stages.connectives import gold_connectives
-from crfdisc.stages.judge import Judge, Settings
+from crfdisc.stages.classifier import Classifier, Settings
+from crfdisc.stages.gold import gold_connectives
 
 
 @dataclass(frozen=True)
 class SenseLabeller:
-    judge: Judge
+    classifier: Classifier
 
     @classmethod
     def fit(cls, corpus: Sequence[Annotation], settings: Settings) -> SenseLabeller:
@@ -26,4 +26,4 @@ class SenseLabeller:
         return cls(settings.learn([candidates], [labels]))
 
     def predict(self, arguments: Sequence[Arguments]) -> list[str]:
-        return self.judge.labels(arguments)
+        return self.classifier.labels(arguments)

@@ -5,13 +5,14 @@ from __future__ import annotations
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from crfdisc.core.attribution import attributions
 from crfdisc.core.document import Document
 from crfdisc.core.relation import Indices, tidy
 from crfdisc.core.tree import Node
 from crfdisc.features.candidates import Arguments, Piece, top_nodes
-from crfdisc.stages.judge import Judge, Settings
-from crfdisc.stages.segmenter import ARG1, ARG2, Case
+from crfdisc.stages.attribution import reporting_phrases
+from crfdisc.stages.classifier import Classifier, Settings
+from crfdisc.stages.gold import GoldArguments
+from crfdisc.stages.segmenter import ARG1, ARG2
 
 CUT, KEEP = "cut", "keep"
 _TIMES_OF_SPEECH = frozenset({"after", "and", "as", "before", "then", "when", "while"})
@@ -19,13 +20,13 @@ _TIMES_OF_SPEECH = frozenset({"after", "and", "as", "before", "then", "when", "w
 
 @dataclass(frozen=True)
 class Trimmer:
-    judge: Judge
+    classifier: Classifier
     threshold: float
     set_off_only: bool
 
     @classmethod
     def fit(
-        cls, cases: Sequence[Case], outputs: Sequence[Arguments | None], settings: Settings
+        cls, cases: Sequence[GoldArguments], outputs: Sequence[Arguments | None], settings: Settings
     ) -> Trimmer:
         """Learn from out-of-fold output: on its own training data the segmenter hardly errs."""
         groups, labels, set_off_only = [], [], settings.options["set_off_only"]
@@ -45,23 +46,24 @@ class Trimmer:
 
     def cuts(self, arguments: Arguments) -> list[Piece]:
         found = list(pieces(arguments, self.set_off_only))
-        chances = self.judge.chances(found, CUT)
+        chances = self.classifier.chances(found, CUT)
         return [
             piece for piece, chance in zip(found, chances, strict=True) if chance > self.threshold
         ]
 
-    def predict(self, arguments: Arguments) -> Arguments:
-        """Remove the cuts from the arguments, but never leave one empty."""
-        cut = {index for piece in self.cuts(arguments) for index in piece.node.indices}
-        if not cut:
-            return arguments
-        document, connective = arguments.document, arguments.connective
-        arg1, arg2 = (tidy(document, set(x) - cut, connective.indices) for x in arguments.both)
-        if not arg1 and arguments.in_one_sentence and connective.text not in _TIMES_OF_SPEECH:
-            # Arg1 was only "the company said", so it should be what was said.
-            said = set(range(connective.sentence.start, arguments.arg1[0]))
-            arg1 = tidy(document, said - {*arguments.arg2, *connective.indices}, connective.indices)
-        return replace(arguments, arg1=arg1 or arguments.arg1, arg2=arg2 or arguments.arg2)
+
+def without_cuts(arguments: Arguments, cuts: Sequence[Piece]) -> Arguments:
+    """Remove the cuts from the arguments, but never leave one empty."""
+    cut = {index for piece in cuts for index in piece.node.indices}
+    if not cut:
+        return arguments
+    document, connective = arguments.document, arguments.connective
+    arg1, arg2 = (tidy(document, set(x) - cut, connective.indices) for x in arguments.both)
+    if not arg1 and arguments.in_one_sentence and connective.text not in _TIMES_OF_SPEECH:
+        # Arg1 was only "the company said", so it should be what was said.
+        said = set(range(connective.sentence.start, arguments.arg1[0]))
+        arg1 = tidy(document, said - {*arguments.arg2, *connective.indices}, connective.indices)
+    return replace(arguments, arg1=arg1 or arguments.arg1, arg2=arg2 or arguments.arg2)
 
 
 def pieces(arguments: Arguments, set_off_only: bool) -> Iterator[Piece]:
@@ -72,7 +74,7 @@ def pieces(arguments: Arguments, set_off_only: bool) -> Iterator[Piece]:
     document = arguments.document
     is_word = document.is_word
     for role, indices, tops in zip((ARG1, ARG2), arguments.both, arguments.tops, strict=True):
-        phrases = attributions(document, document.sentence_of(indices[0]))
+        phrases = reporting_phrases(document, document.sentence_of(indices[0]))
         kinds = {index: kind for kind, phrase in phrases for index in phrase}
         nodes: Iterable[Node] = (node for top in tops for node in top.walk())
         if set_off_only:

@@ -1,1 +1,1 @@
-"""Evaluation runs, ablation and error analysis."""
+"""Experiments on models."""

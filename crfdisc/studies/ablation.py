@@ -12,16 +12,18 @@ from crfdisc.core.annotation import Annotation
 from crfdisc.core.errors import InputError, UsageError, unknown_name
 from crfdisc.core.progress import Progress, silent
 from crfdisc.features.catalogue import Feature, FeatureSet, expand, parts_of
-from crfdisc.pipeline.corpora import Corpus, gold_corpus, has_splits
-from crfdisc.pipeline.fitting import Trainer
-from crfdisc.pipeline.model import bundled_syntax
-from crfdisc.pipeline.preparation import prepare, with_word_vectors, word_clusters
-from crfdisc.pipeline.recipe import NON_EXPLICIT, RecipeSource, load_recipe
-from crfdisc.pipeline.stages import Stages
+from crfdisc.formats.reading import has_splits
+from crfdisc.model.recipe import NON_EXPLICIT, RecipeSource, load_recipe
+from crfdisc.model.stages import Stages
+from crfdisc.model.store import bundled_syntax
 from crfdisc.scoring.matching import Counts
-from crfdisc.stages.judge import Examples, Settings
+from crfdisc.stages.classifier import Examples, Settings
 from crfdisc.studies.comparison import Comparison
 from crfdisc.studies.isolation import stage_counts, target_of
+from crfdisc.training.corpora import Corpus, gold_corpus
+from crfdisc.training.fitting import Trainer
+from crfdisc.training.folds import deal
+from crfdisc.training.preparation import TrainingSet, prepare
 
 Mode = Literal["leave-out", "only", "add"]
 FULL = "all features"
@@ -58,21 +60,17 @@ def ablate(
         raise unknown_name("stage of this recipe", stage, plan.stages)
     subsets = feature_subsets(plan.stages[stage].features, mode, units)
     training, held_out = _documents(corpus, dev, folds)
-    completed, reparsed = prepare(training, plan, bundled_syntax, progress)
-    clusters = word_clusters(completed, plan, bundled_syntax)
-    study = _Study(
-        Trainer(with_word_vectors(plan, bundled_syntax), clusters, progress), stage, gold_input
-    )
+    if folds and not 2 <= folds <= len(training):
+        raise UsageError(f"--folds must be from 2 to the number of documents, {len(training)}")
+    trainer, data = Trainer.set_up(training, plan, bundled_syntax, progress)
     if folds:
-        rounds = cross_validation(completed, folds)
+        rounds = [data.split(held) for held in deal(data.gold, folds)]
     else:
         once = replace(plan, training={**plan.training, "reparse": False})
-        rounds = [(completed, prepare(held_out, once, bundled_syntax, progress)[0])]
+        rounds = [(data, prepare(held_out, once, bundled_syntax, progress))]
     counts: dict[str, dict[str, Counts]] = {name: {} for name in subsets}
     for seen, unseen in rounds:
-        ids = {gold.document.id for gold in seen}
-        extra = [gold for gold in reparsed if gold.document.id in ids]
-        for name, found in study.run(seen, extra, unseen, subsets, jobs):
+        for name, found in _Study(trainer, stage, gold_input).run(seen, unseen.gold, subsets, jobs):
             counts[name].update(found)
     setting = f"{folds}-fold cross-validation" if folds else "dev"
     route = "gold input" if gold_input else "end to end"
@@ -89,7 +87,7 @@ def feature_subsets(full: FeatureSet, mode: Mode, units: Sequence[str]) -> dict[
         raise UsageError("this stage has no features; choose another, or another method")
     subsets, added = {FULL: full}, set()
     for unit in units or full.names:
-        members = [set(parts_of(name)) for name in expand(full.kind, unit)]
+        members = [set(parts_of(name)) for name in expand(full.kind, unit, full.own)]
         holding = {name for name in full.names if any(m <= set(parts_of(name)) for m in members)}
         if not holding:
             raise unknown_name("feature or group of this stage", unit, full.names)
@@ -102,18 +100,6 @@ def feature_subsets(full: FeatureSet, mode: Mode, units: Sequence[str]) -> dict[
         }[mode]
         subsets[label] = replace(full, names=tuple(name for name in full.names if name in kept))
     return subsets
-
-
-def cross_validation(
-    corpus: Sequence[Annotation], folds: int
-) -> list[tuple[list[Annotation], list[Annotation]]]:
-    """Deal documents into folds, and pair the rest with each."""
-    if not 2 <= folds <= len(corpus):
-        raise UsageError(f"--folds must be from 2 to the number of documents, {len(corpus)}")
-    return [
-        ([gold for n, gold in enumerate(corpus) if n % folds != fold], list(corpus[fold::folds]))
-        for fold in range(folds)
-    ]
 
 
 def _documents(
@@ -138,8 +124,7 @@ class _Study:
 
     def run(
         self,
-        corpus: Sequence[Annotation],
-        reparsed: Sequence[Annotation],
+        data: TrainingSet,
         held_out: Sequence[Annotation],
         subsets: Mapping[str, FeatureSet],
         jobs: int,
@@ -150,7 +135,7 @@ class _Study:
         recipe, seen = self.trainer.recipe, list[Examples]()
         settings = recipe.stages[self.stage]
         watched = {**recipe.stages, self.stage: replace(settings, observer=seen.append)}
-        stages = replace(self.trainer, recipe=replace(recipe, stages=watched)).fit(corpus, reparsed)
+        stages = replace(self.trainer, recipe=replace(recipe, stages=watched)).fit(data)
         if getattr(stages, self.stage) is None:
             raise InputError(f"the corpus has no examples for [{self.stage}]; use another corpus")
         yield FULL, stage_counts(stages, self.stage, held_out, self.gold_input)
@@ -184,7 +169,7 @@ def _retrain(
         rows = [
             [{key: row[key] for key in subset.names} for row in group] for group in examples.rows
         ]
-        judge = replace(settings, features=subset).fit(Examples(rows, examples.labels))
-        changed: dict[str, Any] = {stage: replace(getattr(stages, stage), judge=judge)}
+        classifier = replace(settings, features=subset).fit(Examples(rows, examples.labels))
+        changed: dict[str, Any] = {stage: replace(getattr(stages, stage), classifier=classifier)}
         results[name] = stage_counts(replace(stages, **changed), stage, held_out, gold_input)
     return results

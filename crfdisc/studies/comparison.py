@@ -8,7 +8,7 @@ from os import PathLike
 from pathlib import Path
 from typing import NamedTuple
 
-from crfdisc.formats import tables
+from crfdisc.formats.writers import tables
 from crfdisc.scoring.matching import MEASURES, Counts
 from crfdisc.scoring.scores import SCOPES, Score, Scores
 from crfdisc.scoring.significance import paired_bootstrap

@@ -11,13 +11,13 @@ from crfdisc.core.document import Document
 from crfdisc.core.errors import InputError, UsageError
 from crfdisc.core.progress import Progress, silent
 from crfdisc.core.senses import Inventory
-from crfdisc.formats import conll, jsonl
+from crfdisc.formats.corpora import conll, jsonl
 from crfdisc.formats.files import child
-from crfdisc.pipeline.corpora import Corpus, gold_corpus
 from crfdisc.pipeline.parser import Parser, load
 from crfdisc.scoring.matching import Match
 from crfdisc.scoring.scorer import Gold, Scorer
 from crfdisc.scoring.scores import Scores
+from crfdisc.training.corpora import Corpus, gold_corpus
 
 System = Parser | str | PathLike[str] | Iterable[Annotation]
 
@@ -84,11 +84,10 @@ def read_system(
     """Collect the relations for the gold documents, running the system if it is a parser."""
     output: dict[str, Sequence[Record]] = {}
     if isinstance(system, Parser):
-        non_explicit = system._model.stages.pair_senses is not None
         for number, (name, each) in enumerate(gold.items()):
             progress("Segmenting", number, len(gold))
             document = _unannotated(each, reparse, paragraphs)
-            found = system(document, non_explicit=non_explicit, minimal=minimal)
+            found = system(document, non_explicit=system.finds_non_explicit, minimal=minimal)
             output[name] = list(map(Record.of, found))
         return output
     if reparse or minimal or not paragraphs:

@@ -4,12 +4,12 @@ from collections.abc import Mapping, Sequence
 
 from crfdisc.core.annotation import Annotation, Record
 from crfdisc.core.relation import RelationType
-from crfdisc.pipeline.recipe import NON_EXPLICIT
-from crfdisc.pipeline.stages import Stages
+from crfdisc.model.recipe import NON_EXPLICIT
+from crfdisc.model.stages import Stages
 from crfdisc.scoring.matching import Counts
 from crfdisc.scoring.scorer import Gold, Scorer
-from crfdisc.stages.confidence import Finding
-from crfdisc.stages.connectives import Found, gold_connectives
+from crfdisc.stages.findings import Finding, ScoredConnective
+from crfdisc.stages.gold import gold_connectives
 
 _MEASURES = {"connectives": "connective", "senses": "full", "pair_senses": "full", "links": "full"}
 
@@ -46,5 +46,7 @@ def _on_gold_input(stages: Stages, stage: str, gold: Annotation) -> list[Finding
             if stages.pair_senses or r.type is RelationType.EXPLICIT
         ]
         return stages.label(gold.document, spans)
-    explicit = stages.explicit([Found(connective, 1.0) for connective, _ in gold_connectives(gold)])
+    explicit = stages.explicit(
+        [ScoredConnective(connective, 1.0) for connective, _ in gold_connectives(gold)]
+    )
     return stages.non_explicit(gold.document, explicit) if stage in NON_EXPLICIT else explicit

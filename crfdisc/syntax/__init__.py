@@ -1,1 +1,1 @@
-"""From text to a document with sentences, tokens, tags and trees."""
+"""From text to trees."""

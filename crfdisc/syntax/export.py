@@ -11,8 +11,8 @@ from torch import Tensor, nn
 
 from crfdisc.syntax.network import SpanNetwork
 from crfdisc.syntax.parser import INPUTS, OUTPUTS, SyntaxModel
-from crfdisc.syntax.pieces import PieceSplitter
 from crfdisc.syntax.training import Trained
+from crfdisc.syntax.word_pieces import PieceSplitter
 
 LOWEST_SPAN_SCORE = -0.4  # log-odds: a span under 40% is no constituent
 

@@ -4,7 +4,7 @@ import torch
 from torch import Tensor, nn
 from transformers import AutoModel
 
-from crfdisc.syntax.pieces import SHAPES
+from crfdisc.syntax.word_pieces import SHAPES
 
 HIDDEN = 256
 WIDEST = 63

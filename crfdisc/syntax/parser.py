@@ -16,7 +16,7 @@ from crfdisc.core.tree import Bracket, Parse
 from crfdisc.neural.session import open_session
 
 if TYPE_CHECKING:
-    from crfdisc.syntax.pieces import Pieces, PieceSplitter
+    from crfdisc.syntax.word_pieces import PieceSplitter, WordPieces
 
 INPUTS = ["ids", "shapes", "firsts", "lasts"]
 OUTPUTS = ["tags", "spans", "scores", "labels", "vectors", "embeddings"]
@@ -37,15 +37,15 @@ class SyntaxModel:
 
     tags: list[str]
     labels: list[str]
-    tokenizer: bytes = field(repr=False, metadata={"suffix": ".json"})
-    network: bytes = field(repr=False, metadata={"suffix": ".onnx"})
+    tokenizer: bytes = field(repr=False)
+    network: bytes = field(repr=False)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return SyntaxModel, (self.tags, self.labels, self.tokenizer, self.network)
 
     @cached_property
     def splitter(self) -> PieceSplitter:
-        from crfdisc.syntax.pieces import PieceSplitter
+        from crfdisc.syntax.word_pieces import PieceSplitter
 
         return PieceSplitter(self.tokenizer.decode())
 
@@ -53,12 +53,12 @@ class SyntaxModel:
     def _session(self) -> Any:
         return open_session(self.network)
 
-    def run(self, pieces: Pieces) -> Any:
+    def run(self, pieces: WordPieces) -> Any:
         """Call the network, and return its `OUTPUTS`."""
         arrays = (np.array(values, np.int64) for values in pieces)
         return self._session.run(OUTPUTS, dict(zip(INPUTS, arrays, strict=True)))
 
-    def _windows(self, words: Sequence[str]) -> Iterator[tuple[int, Pieces]]:
+    def _windows(self, words: Sequence[str]) -> Iterator[tuple[int, WordPieces]]:
         """Cut a very long sentence, which keeps time linear and within the encoder's reach."""
         start = size = 0
         for index, word in enumerate(words):
@@ -82,7 +82,9 @@ class SyntaxModel:
             outputs = [[(n, self.run(pieces)[:-1]) for n, pieces in each] for each in inputs]
             yield from map(self._decode, group, outputs)
 
-    def _noisy_windows(self, words: Sequence[str], noise: float) -> Iterator[tuple[int, Pieces]]:
+    def _noisy_windows(
+        self, words: Sequence[str], noise: float
+    ) -> Iterator[tuple[int, WordPieces]]:
         for offset, pieces in self._windows(words):
             if noise:
                 chance = random.Random(" ".join(words)).random

@@ -4,8 +4,8 @@ import re
 from collections.abc import Collection, Iterator, Sequence
 from itertools import pairwise
 
-from crfdisc.core.attribution import SAYING
 from crfdisc.core.document import Document, Sentence, Token
+from crfdisc.core.reporting import SAYING
 from crfdisc.core.words import plain_form
 from crfdisc.syntax.tokens import TITLES, tokenise
 

@@ -1,6 +1,5 @@
 """Fine-tuning the tagger and span parser on treebanks."""
 
-import logging
 import random
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
@@ -15,17 +14,15 @@ from transformers import AutoTokenizer
 
 from crfdisc.core.progress import Progress
 from crfdisc.core.tree import Parse
+from crfdisc.neural.loop import Loop
 from crfdisc.syntax.network import SpanNetwork
-from crfdisc.syntax.pieces import MAX_PIECES, Pieces, PieceSplitter
+from crfdisc.syntax.word_pieces import MAX_PIECES, PieceSplitter, WordPieces
 
 BATCH_PIECES = 800
 ENCODER_RATE, HEAD_RATE = 2.5e-4, 1.5e-3
-WARM_UP = 0.04
 MASKED_SHARE = 0.05
 EXTRA_SHARE = 0.3  # of the first treebank's words, drawn afresh from the others each epoch
 IGNORED = -100
-
-logger = logging.getLogger(__name__)
 
 
 class Trained(NamedTuple):
@@ -36,7 +33,7 @@ class Trained(NamedTuple):
 
 
 class _Example(NamedTuple):
-    pieces: Pieces
+    pieces: WordPieces
     tags: list[int]
     spans: list[tuple[int, int, int]]
 
@@ -63,40 +60,16 @@ def train_network(
     main, *others = (list(_examples(bank, splitter, tags, labels)) for bank in treebanks)
     extra = [example for bank in others for example in bank]
 
-    network = SpanNetwork(base, len(tags), len(labels)).train()
-    optimiser = _optimiser(network)
-    done = _resume(checkpoint, network, optimiser)
-    for epoch in range(done, epochs):
-        torch.manual_seed(epoch)
-        batches = _batches(main, extra, random.Random(epoch))
-        for step, batch in enumerate(batches):
-            _set_rates(optimiser, (epoch + (step + 0.5) / len(batches)) / epochs)
-            with torch.autocast("cpu", dtype=torch.bfloat16, enabled=_has_bfloat16()):
-                loss = _loss(network, batch, splitter.mask)
-            torch.autograd.backward(loss)
-            torch.nn.utils.clip_grad_norm_(network.parameters(), 2.0, foreach=True)
-            optimiser.step()
-            optimiser.zero_grad()
-            progress(f"Epoch {epoch + 1} of {epochs}", step + 1, len(batches))
-        state = {"network": network.state_dict(), "optimiser": optimiser.state_dict()}
-        torch.save({**state, "done": epoch + 1}, checkpoint.with_suffix(".partial"))
-        checkpoint.with_suffix(".partial").replace(checkpoint)
-    return Trained(network.eval(), tokenizer, tags, labels)
-
-
-def _has_bfloat16() -> bool:
-    """Emulated, the short format is far slower than full precision."""
-    return any(has for name, has in torch.cpu.get_capabilities().items() if "bf16" in name)
-
-
-def _resume(checkpoint: Path, network: SpanNetwork, optimiser: torch.optim.Optimizer) -> int:
-    if not checkpoint.exists():
-        return 0
-    state = torch.load(checkpoint, weights_only=True)
-    network.load_state_dict(state["network"])
-    optimiser.load_state_dict(state["optimiser"])
-    logger.warning("%s: resuming after epoch %d", checkpoint, state["done"])
-    return int(state["done"])
+    network = SpanNetwork(base, len(tags), len(labels))
+    heads = [x for name, x in network.named_parameters() if not name.startswith("encoder.")]
+    loop = Loop(
+        network,
+        [(network.encoder.parameters(), ENCODER_RATE), (heads, HEAD_RATE)],
+        [_batches(main, extra, random.Random(epoch)) for epoch in range(epochs)],
+        lambda batch: _loss(network, batch, splitter.mask),
+    )
+    loop.run(epochs, checkpoint, progress)
+    return Trained(network, tokenizer, tags, labels)
 
 
 def _chains(parse: Parse, phrases: set[str]) -> dict[tuple[int, int], str]:
@@ -141,20 +114,6 @@ def _batches(
         batches[-1].append(example)
     generator.shuffle(batches)
     return batches
-
-
-def _optimiser(network: SpanNetwork) -> torch.optim.Optimizer:
-    trainable = [item for item in network.named_parameters() if item[1].requires_grad]
-    encoder = [weights for name, weights in trainable if name.startswith("encoder.")]
-    heads = [weights for name, weights in trainable if not name.startswith("encoder.")]
-    groups = [{"params": encoder}, {"params": heads}]
-    return torch.optim.AdamW(groups, betas=(0.9, 0.98), weight_decay=0.02, fused=True)
-
-
-def _set_rates(optimiser: torch.optim.Optimizer, elapsed: float) -> None:
-    scale = min(elapsed / WARM_UP, (1 - elapsed) / (1 - WARM_UP))
-    for group, rate in zip(optimiser.param_groups, (ENCODER_RATE, HEAD_RATE), strict=True):
-        group["lr"] = rate * scale
 
 
 def _padded(rows: Iterable[Sequence[int]], fill: int = 0) -> Tensor:

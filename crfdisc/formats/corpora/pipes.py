@@ -1,0 +1,164 @@
+"""Pipe files: the PDTB Annotator's 34 columns, BioDRB's 27 and PDTB-2's 48."""
+
+import re
+from collections.abc import Callable, Collection, Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from crfdisc.core.annotation import Annotation, Extent, Record
+from crfdisc.core.document import Document
+from crfdisc.core.errors import InputError, unknown_name
+from crfdisc.core.relation import Relation, Span, tokens_within
+from crfdisc.formats.corpora.gold import TYPE_NAMES, Skipped, gold_relations
+from crfdisc.formats.corpora.raw import misplaced, read_raw
+from crfdisc.formats.files import child, numbered_lines, read_text, walk
+
+Splitter = Callable[[Document, Collection[int]], Document]
+"""Gives a document its sentences and tokens, with a token edge at each of some offsets."""
+
+
+class _Layout(NamedTuple):
+    spans: tuple[int, int, int]  # connective, Arg1, Arg2
+    senses: tuple[int, ...]
+
+
+_ANNOTATOR = _Layout((1, 14, 20), (8, 9, 11, 12))
+_PDTB2 = _Layout((3, 22, 32), (11, 12, 13, 14))
+_COLUMNS, _REJECTION, _ANCHOR = 34, 27, 31
+_SPAN_LIST = re.compile(r";?(\d{1,9}\.\.\d{1,9}(;|$))*")
+_WSJ_SECTION = re.compile(r"wsj_(\d\d)", re.IGNORECASE)
+_WSJ_SPLITS = {"train": range(2, 22), "dev": range(22, 23), "test": range(23, 24)}
+
+
+def is_pipes(folder: Path) -> bool:
+    return bool(child(folder, "raw") and child(folder, "ann", "gold"))
+
+
+def raw_files(folder: Path) -> dict[str, Path]:
+    """Name each raw file by its path under `raw/`, leaving out numbered section folders."""
+    raw = child(folder, "raw")
+    if raw is None:
+        raise InputError(f"{folder}: no raw folder; put the texts in raw/ beside ann/ or gold/")
+    return {_name(path, raw): path for path in walk(raw)}
+
+
+def _name(path: Path, root: Path) -> str:
+    parts = [part for part in path.relative_to(root).parts[:-1] if not part.isdigit()]
+    return "/".join([*parts, re.sub(r"(?i)\.(txt|pipe|ann|raw)$", "", path.name)])
+
+
+def has_splits(folder: Path) -> bool:
+    return any(map(_WSJ_SECTION.match, raw_files(folder)))
+
+
+def in_split(name: str, split: str | None) -> bool:
+    """Apply the standard WSJ sections: 02-21 train, 22 dev, 23 test."""
+    if split is None:
+        return True
+    if split.lower() not in _WSJ_SPLITS:
+        raise unknown_name("split", split, _WSJ_SPLITS)
+    section = _WSJ_SECTION.match(name)
+    return section is not None and int(section[1]) in _WSJ_SPLITS[split.lower()]
+
+
+def read_corpus(
+    folder: Path, split: str | None, splitter: Splitter, skipped: Skipped
+) -> Iterator[Annotation]:
+    raws, root = raw_files(folder), child(folder, "ann", "gold")
+    if root is None:
+        raise InputError(f"{folder}: no ann or gold folder; put the pipe files there, beside raw/")
+    by_lower_case = {name.lower(): name for name in raws}
+    annotations: dict[str, list[Path]] = {}
+    for path in walk(root):
+        key = _name(path, root).lower()
+        # TED-MDB annotates one talk in two files.
+        name = by_lower_case.get(key) or by_lower_case.get(re.sub(r"_int(er|ra)$", "", key))
+        if name is None:
+            raise InputError(f"{path}: no raw text of this name; add it to {folder / 'raw'}")
+        annotations.setdefault(name, []).append(path)
+    for name in (name for name in raws if in_split(name, split)):
+        if name in annotations:
+            rows = [row for path in annotations[name] for row in _rows(path, skipped)]
+            yield _annotation(name, raws[name], rows, splitter, skipped)
+        else:
+            skipped["texts without a pipe file"] += 1
+
+
+def _rows(path: Path, skipped: Skipped) -> Iterator[Record]:
+    for number, line in numbered_lines(read_text(path)):
+        fields = [field.strip() for field in line.split("|")]
+        if len(fields) < 27 or fields[0].lower() not in TYPE_NAMES:
+            raise InputError(
+                f"{path}:{number}: {len(fields)} columns starting '{fields[0][:20]}'; each line "
+                "needs a relation type and 27, 34 or 48 columns, with no title or header"
+            )
+        layout = _PDTB2 if len(fields) >= 48 else _ANNOTATOR
+        if (
+            layout is _ANNOTATOR
+            and "".join(fields[_REJECTION : _REJECTION + 1]).lower() == "rejected"
+        ):
+            skipped["rejected rows"] += 1
+            continue
+        connective, arg1, arg2 = (_extent(fields[n], f"{path}:{number}") for n in layout.spans)
+        yield Record(fields[0], connective, arg1, arg2, tuple(fields[n] for n in layout.senses))
+
+
+def _extent(field: str, place: str) -> Extent:
+    if not _SPAN_LIST.fullmatch(field.replace(" ", "")):
+        raise InputError(f"{place}: '{field[:30]}' is not a span list; write it as 10..25;40..52")
+    pieces = (piece.split("..") for piece in field.split(";") if piece.strip())
+    return Extent(char_spans=tuple((int(start), int(end)) for start, end in pieces))
+
+
+def _annotation(
+    name: str, raw: Path, rows: list[Record], splitter: Splitter, skipped: Skipped
+) -> Annotation:
+    spans = [span for row in rows for extent in row.extents for span in extent.char_spans]
+    text = read_raw(raw, spans)
+    if any(end > len(text) + 1 for _, end in spans) or misplaced(text, spans) > 1 + len(spans) / 30:
+        raise InputError(
+            f"{raw}: its pipe file's offsets do not fit it; restore the annotated text"
+        )
+    document = splitter(Document(name, text), {edge for span in spans for edge in span})
+
+    def placed(row: Record) -> Record:
+        connective, arg1, arg2 = (
+            Extent(tokens_within(document, x.char_spans)) for x in row.extents
+        )
+        return row._replace(connective=connective, arg1=arg1, arg2=arg2)
+
+    return Annotation(document, gold_relations(document, map(placed, rows), skipped))
+
+
+def render(annotation: Annotation) -> str:
+    """Write the PDTB Annotator's layout."""
+    return "".join(f"{'|'.join(_fields(relation))}\n" for relation in annotation)
+
+
+def files(annotation: Annotation) -> dict[str, str]:
+    """Pair a document's pipe file with the text that its offsets index."""
+    name, text = annotation.document.id, annotation.document.text
+    # Readers take CRLF for one character, so a space stands in for each CR.
+    return {f"raw/{name}.txt": text.replace("\r", " "), f"ann/{name}.txt": render(annotation)}
+
+
+def _fields(relation: Relation) -> list[str]:
+    def span_list(span: Span | None) -> str:
+        return ";".join(f"{start}..{end}" for start, end in span.char_spans) if span else ""
+
+    fields = [""] * _COLUMNS
+    fields[0] = relation.type
+    for column, span in zip(
+        _ANNOTATOR.spans, (relation.connective, relation.arg1, relation.arg2), strict=True
+    ):
+        fields[column] = span_list(span)
+    for column in (2, 15, 21):  # the Annotator's default attribution
+        fields[column : column + 4] = (
+            ["Wr", "Comm", "Null", "Null"] if column == 2 else ["Inh", "Null", "Null", "Null"]
+        )
+    if relation.type != "EntRel":
+        for column, sense in zip(_ANNOTATOR.senses, relation.senses, strict=False):
+            fields[column] = sense
+    fields[_ANCHOR] = span_list(relation.connective) or str(relation.arg2.char_spans[0][0])
+    fields[_ANCHOR + 1] = "DEFAULT"
+    return fields

@@ -1,0 +1,1 @@
+"""Laying relations out for their reader."""

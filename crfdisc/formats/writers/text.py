@@ -1,0 +1,30 @@
+"""Relations laid out for reading in a terminal."""
+
+from crfdisc.core.annotation import Annotation
+from crfdisc.core.relation import Span
+from crfdisc.formats.escaping import one_line
+
+_BOLD, _DIM, _BLUE, _YELLOW = "1", "2", "34", "33"
+
+
+def render(annotation: Annotation, *, colour: bool = False) -> str:
+    def styled(text: str, code: str) -> str:
+        return f"\x1b[{code}m{text}\x1b[0m" if colour else text
+
+    document, blocks = annotation.document, []
+    for relation in annotation:
+        sentence = document.sentence_numbers[relation.arg2.indices[0]] + 1
+        signal = pieces(relation.connective) if relation.connective else f"({relation.type})"
+        confidence = "" if relation.confidence is None else f"  {relation.confidence:.2f}"
+        blocks.append(
+            f"{styled(f'{one_line(document.id)}:{sentence}', _DIM)}  {styled(signal, _BOLD)}  "
+            f"{one_line(relation.sense)}{styled(confidence, _DIM)}\n"
+            f"  Arg1  {styled(pieces(relation.arg1), _BLUE)}\n"
+            f"  Arg2  {styled(pieces(relation.arg2), _YELLOW)}\n\n"
+        )
+    return "".join(blocks)
+
+
+def pieces(span: Span) -> str:
+    """Write a span on one line, with dots at its gaps."""
+    return one_line(" ... ".join(span.document.text[start:end] for start, end in span.char_spans))

@@ -1,0 +1,111 @@
+"""A stage's features with their learner, and the settings that train the two."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from crfdisc.core.errors import CrfdiscError
+from crfdisc.features.catalogue import FeatureSet
+from crfdisc.learners import tree
+from crfdisc.learners.methods import CLASSIFIERS, METHODS
+from crfdisc.learners.rows import Floats, Learner, Row
+
+YES, NO = "yes", "no"
+_BATCH = 256
+
+
+class NoExamples(CrfdiscError):
+    """The corpus holds nothing for a stage to learn from."""
+
+
+@dataclass(frozen=True)
+class Classifier:
+    """Gives candidates their probabilities."""
+
+    features: FeatureSet
+    learner: Learner
+
+    @cached_property
+    def _needed(self) -> FeatureSet:
+        """A pruned tree tests few of its features, and the rest need not be computed."""
+        if not isinstance(self.learner, tree.DecisionTree) or self.learner.one_hot:
+            return self.features
+        tested = {fork.feature for fork in self.learner.forks}
+        return replace(self.features, names=tuple(x for x in self.features.names if x in tested))
+
+    def rows(self, candidates: Sequence[Any]) -> list[Row]:
+        return list(map(self._needed.row, candidates))
+
+    def probabilities(self, candidates: Sequence[Any]) -> Floats:
+        """Return a row for each candidate. Batches bound the memory of a long document."""
+        starts = range(0, len(candidates), _BATCH)
+        parts = [self.learner.predict_proba(self.rows(candidates[n : n + _BATCH])) for n in starts]
+        return np.concatenate(parts) if parts else np.empty((0, len(self.learner.classes)))
+
+    def chances(self, candidates: Sequence[Any], label: str) -> list[float]:
+        if label not in self.learner.classes:
+            return [0.0] * len(candidates)
+        return list(self.probabilities(candidates)[:, self.learner.classes.index(label)].tolist())
+
+    def labels(self, candidates: Sequence[Any]) -> list[str]:
+        return [self.learner.classes[n] for n in self.probabilities(candidates).argmax(axis=1)]
+
+    def explain(self, candidate: Any, label: str) -> str:
+        return self.learner.explain(self.features.row(candidate), label)
+
+
+class Examples(NamedTuple):
+    """Feature rows and labels in groups: the CRF's sequences, or a ranker's rivals."""
+
+    rows: Sequence[Sequence[Row]]
+    labels: Sequence[Sequence[str]]
+
+
+@dataclass(frozen=True)
+class Settings:
+    """One section of a recipe.
+
+    `options` holds the stage's own keys and `learner` those of its method. `observer`
+    sees the examples that the stage learns from, so that a study can reuse them.
+    """
+
+    method: str
+    features: FeatureSet
+    options: Mapping[str, Any] = field(default_factory=dict)
+    learner: Mapping[str, Any] = field(default_factory=dict)
+    observer: Callable[[Examples], None] | None = None
+
+    def examples(
+        self, groups: Sequence[Sequence[Any]], labels: Sequence[Sequence[str]]
+    ) -> Examples:
+        return Examples([list(map(self.features.row, group)) for group in groups], labels)
+
+    def learn(self, groups: Sequence[Sequence[Any]], labels: Sequence[Sequence[str]]) -> Classifier:
+        examples = self.examples(groups, labels)
+        if self.observer:
+            self.observer(examples)
+        return self.fit(examples)
+
+    def fit(self, examples: Examples) -> Classifier:
+        """Train on one thread, since parallel sums would make weights depend on the core count."""
+        import scipy.linalg  # noqa: F401 - a library must be loaded to be limited
+        from threadpoolctl import threadpool_limits
+
+        with threadpool_limits(1, "blas"):
+            return Classifier(self.features, self._learner(examples))
+
+    def _learner(self, examples: Examples) -> Learner:
+        rows = [row for group in examples.rows for row in group]
+        labels = [label for group in examples.labels for label in group]
+        if not rows:
+            raise NoExamples
+        if self.method not in CLASSIFIERS:
+            return METHODS[self.method](*examples, **self.learner)
+        if len(set(labels)) == 1 or not self.features.names:
+            return tree.fit_prior(labels)
+        return METHODS[self.method](rows, labels, **self.learner)

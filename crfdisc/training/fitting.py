@@ -1,0 +1,157 @@
+"""Training a recipe's stages on a corpus."""
+
+import logging
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, TypeVar
+
+from crfdisc.core.annotation import Annotation
+from crfdisc.core.errors import InputError
+from crfdisc.core.progress import Progress, silent
+from crfdisc.core.relation import Indices
+from crfdisc.model.recipe import Recipe
+from crfdisc.model.stages import Stages
+from crfdisc.stages.antecedent import AntecedentRanker
+from crfdisc.stages.classifier import NoExamples
+from crfdisc.stages.clauses import ClauseFinder, anchor_cases
+from crfdisc.stages.confidence import Calibrator
+from crfdisc.stages.connectives import ConnectiveFinder
+from crfdisc.stages.gold import GoldArguments, gold_connectives
+from crfdisc.stages.links import LinkParser
+from crfdisc.stages.pairs import PairFinder, PairSenseLabeller
+from crfdisc.stages.ranker import ProposalRanker
+from crfdisc.stages.rules import PositionClassifier
+from crfdisc.stages.segmenter import Segmenter
+from crfdisc.stages.senses import SenseLabeller
+from crfdisc.stages.trimmer import Trimmer
+from crfdisc.training.folds import calibration_fold, out_of_fold, with_predicted_links
+from crfdisc.training.preparation import (
+    Syntax,
+    TrainingSet,
+    prepare,
+    with_word_vectors,
+    word_clusters,
+)
+
+logger = logging.getLogger(__name__)
+_Stage = TypeVar("_Stage")
+
+
+@dataclass(frozen=True)
+class Trainer:
+    """Fits stages to documents that have their trees, and vectors if the recipe needs them."""
+
+    recipe: Recipe
+    clusters: dict[str, str]
+    progress: Progress = silent
+
+    @classmethod
+    def set_up(
+        cls, corpus: Sequence[Annotation], recipe: Recipe, syntax: Syntax, progress: Progress
+    ) -> tuple["Trainer", TrainingSet]:
+        data = prepare(corpus, recipe, syntax, progress)
+        clusters = word_clusters(data.gold, recipe, syntax)
+        return cls(with_word_vectors(recipe, syntax), clusters, progress), data
+
+    def fit(self, data: TrainingSet) -> Stages:
+        return self._fit_non_explicit(self._fit_explicit(data), data)
+
+    def calibrate(self, data: TrainingSet) -> Calibrator | None:
+        """Train on most documents, and learn from the rest how often that model is right."""
+        seen, held = data.split(calibration_fold(data.gold))
+        try:
+            if not held.gold or not any(next(gold.explicit(), None) for gold in seen.gold):
+                raise NoExamples
+            stages, findings, right = self.fit(seen), [], []
+            for gold in held.both:
+                truth = {
+                    _words(
+                        gold,
+                        r.connective.indices if r.connective else (),
+                        r.arg1.indices,
+                        r.arg2.indices,
+                    )
+                    for r in gold
+                }
+                found = stages.find(gold.document, non_explicit=True)
+                findings += found
+                right += [_words(gold, *each.spans) in truth for each in found]
+            return Calibrator.fit(findings, right)
+        except NoExamples:
+            logger.warning("too few documents to calibrate: confidences are raw probabilities")
+            return None
+
+    def _stage(self, name: str, fit: Callable[..., _Stage], *data: Any) -> _Stage | None:
+        """Fit one stage, if the recipe has it and the corpus has examples for it."""
+        names = list(self.recipe.stages)
+        if name not in names or self.recipe.stages[name].method == "rules":
+            return None
+        self.progress(f"Training {name}", names.index(name), len(names))
+        try:
+            return fit(*data, self.recipe.stages[name])
+        except NoExamples:
+            logger.warning("the corpus has no examples for [%s], so that stage is left out", name)
+            return None
+
+    def _fit_explicit(self, data: TrainingSet) -> Stages:
+        settings, both = self.recipe.stages, data.both
+        cases = [case for gold in both for case in _cases(gold, "clauses" in settings)]
+        connectives = self._stage("connectives", ConnectiveFinder.fit, both) if cases else None
+        senses = self._stage("senses", SenseLabeller.fit, data.gold) if connectives else None
+        if not connectives or not senses:
+            raise InputError(
+                "the training set has no explicit relations; check the corpus, its split and genres"
+            )
+        stages = Stages(
+            connectives,
+            senses,
+            position=self._stage("position", PositionClassifier.fit, cases),
+            segmenter=self._stage("segmenter", Segmenter.fit, cases),
+            antecedent=self._stage("antecedent", AntecedentRanker.fit, cases),
+        )
+        refines = "ranker" in settings or "trimmer" in settings
+        return self._fit_refiners(stages, cases) if refines else stages
+
+    def _fit_refiners(self, stages: Stages, cases: Sequence[GoldArguments]) -> Stages:
+        """The ranker and the trimmer mend the segmenter's errors on documents new to it."""
+        settings = self.recipe.stages
+        if stages.segmenter:
+            count = settings["ranker"].options["proposals"] if "ranker" in settings else 1
+            proposals = out_of_fold(cases, settings["segmenter"], count)
+            stages = replace(
+                stages, ranker=self._stage("ranker", ProposalRanker.fit, cases, proposals)
+            )
+        else:
+            proposals = [stages.propose(case.connective) for case in cases]
+        outputs = stages.choose(proposals)
+        return replace(stages, trimmer=self._stage("trimmer", Trimmer.fit, cases, outputs))
+
+    def _fit_non_explicit(self, stages: Stages, data: TrainingSet) -> Stages:
+        settings, corpus, links = self.recipe.stages, data.gold, None
+        linked = [replace(gold, links={}) for gold in corpus]
+        if "links" in settings:
+            try:
+                linked = with_predicted_links(corpus, settings["links"])
+                links = self._stage("links", LinkParser.fit, corpus)
+            except NoExamples:
+                logger.warning("the corpus has no discourse links, so their features are left out")
+        return replace(
+            stages,
+            links=links,
+            pairs=self._stage("pairs", PairFinder.fit, linked, self.clusters),
+            pair_senses=self._stage("pair_senses", PairSenseLabeller.fit, linked, self.clusters),
+            clauses=self._stage("clauses", ClauseFinder.fit, data.both),
+            clusters=self.clusters,
+            altlex="pairs" in settings and settings["pairs"].options["altlex"],
+        )
+
+
+def _cases(gold: Annotation, with_anchors: bool) -> list[GoldArguments]:
+    explicit = [
+        GoldArguments(gold, c, r.arg1.indices, r.arg2.indices) for c, r in gold_connectives(gold)
+    ]
+    return [*explicit, *anchor_cases(gold)] if with_anchors else explicit
+
+
+def _words(gold: Annotation, *spans: Indices) -> tuple[Indices, ...]:
+    return tuple(tuple(n for n in span if gold.document.is_word[n]) for span in spans)

@@ -1,0 +1,71 @@
+"""From a corpus and a recipe to a parser."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from typing import Any
+
+from crfdisc.core.annotation import Annotation
+from crfdisc.core.errors import require_extra
+from crfdisc.core.progress import Progress, silent
+from crfdisc.features.catalogue import Feature
+from crfdisc.model.folder import provenance
+from crfdisc.model.recipe import RecipeSource, load_recipe
+from crfdisc.model.store import Location, Model, bundled_syntax, load_syntax
+from crfdisc.pipeline.analyser import Analyser
+from crfdisc.pipeline.parser import Parser
+from crfdisc.training.corpora import Corpus, gold_corpus
+from crfdisc.training.fitting import Trainer
+from crfdisc.training.preparation import Syntax
+
+
+def train(
+    corpus: Corpus,
+    recipe: RecipeSource = "default",
+    *,
+    split: str | None = None,
+    exclude_genres: Iterable[str] = (),
+    explicit_only: bool = False,
+    features: Iterable[Feature] = (),
+    syntax: Location | None = None,
+    progress: Progress = silent,
+) -> Parser:
+    """Train a recipe. The same corpus and recipe give the same model.
+
+    Args:
+        corpus: A corpus folder, or documents from `read`.
+        recipe: "default", "clac", "yoshida", a TOML file, or a mapping laid out like one.
+        split: The default is "train" where the corpus has splits, and otherwise everything.
+        exclude_genres: GUM genres to leave out.
+        explicit_only: Leave out the stages for non-explicit relations.
+        features: Feature functions of your own, which the recipe names.
+        syntax: A folder from `train-syntax`, in place of the bundled parser and encoder.
+    """
+    plan = load_recipe(recipe, features, explicit_only=explicit_only)
+    if any(settings.method == "convnet" for settings in plan.stages.values()):
+        otherwise = ", or train with --explicit-only"
+        require_extra("neural", "torch", purpose="training a ConvNet", otherwise=otherwise)
+    progress("Reading the corpus", 0, 1)
+    documents = gold_corpus(corpus, split, "train", exclude_genres)
+    own = load_syntax(syntax) if syntax else None
+    parsing: Syntax = (lambda: own) if own else bundled_syntax
+    trainer, data = Trainer.set_up(documents, plan, parsing, progress)
+    stages = trainer.fit(data)
+    if plan.training["calibrate"]:
+        stages = replace(stages, calibrator=trainer.calibrate(data))
+    about = {
+        "name": plan.name,
+        "recipe": plan.table,
+        "training_data": _describe(documents),
+        "libraries": provenance(),
+    }
+    return Parser(Analyser(Model(about, stages, parsing() if plan.uses_encoder else None)))
+
+
+def _describe(corpus: Sequence[Annotation]) -> dict[str, Any]:
+    return {
+        "documents": len(corpus),
+        "tokens": sum(len(gold.document.tokens) for gold in corpus),
+        "relations": sum(map(len, corpus)),
+        "explicit_relations": sum(1 for gold in corpus for _ in gold.explicit()),
+        "genres": sorted({gold.genre for gold in corpus} - {""}),
+    }
