@@ -1,6 +1,6 @@
 """Accuracy of the tokeniser, the sentence splitter, the tagger and the parser.
 
-python benchmarks/syntax.py GUM CRAFT_DEV
+python benchmarks/syntax.py GUM CRAFT_DEV EWT_TEST.conllu
 """
 
 import sys
@@ -44,12 +44,14 @@ def parsing(gold: Sequence[Parse]) -> list[str]:
     return [f1(*tags), f1(*brackets)]
 
 
-def main(gum: str, craft: str) -> None:
+def main(gum: str, craft: str, ewt: str) -> None:
     print("| data | token F1 | sentence F1 | tag accuracy | bracket F1 |\n| --- |" + " ---: |" * 4)
     for split in ("dev", "test"):
         documents = [gold.document for gold in crfdisc.read(gum, split=split)]
         figures = splitting(documents) + parsing(read_treebank(Path(gum), split))
         print(f"| GUM {split} | {' | '.join(figures)} |")
+    web = [each.document for each in crfdisc.read(ewt)]
+    print(f"| EWT test | {' | '.join(splitting(web))} | | |")
     print(f"| CRAFT dev | | | {' | '.join(parsing(read_treebank(Path(craft))))} |")
 
 

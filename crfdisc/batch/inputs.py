@@ -1,38 +1,55 @@
-"""Recognising inputs by their shape, and listing the documents in them."""
+"""Listing the documents in a run's inputs."""
 
+import logging
 import sys
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple, NoReturn
 
 from crfdisc.core.brackets import read_brackets
-from crfdisc.core.document import MAX_CHARACTERS, Document, document_of
+from crfdisc.core.document import Document, document_of
 from crfdisc.core.errors import InputError
 from crfdisc.formats.corpora import conll, gum, pipes
 from crfdisc.formats.corpora.gold import Skipped
 from crfdisc.formats.corpora.raw import read_raw
 from crfdisc.formats.documents import conllu, rows
-from crfdisc.formats.files import MAX_FILE_BYTES, decode, read_text, walk
-from crfdisc.formats.shapes import CORPUS_SHAPES, Shape, shape_of
+from crfdisc.formats.files import MAX_FILE_BYTES, decode, read_bytes, read_stream, walk
+from crfdisc.formats.shapes import (
+    CORPUS_SHAPES,
+    DOCUMENT_LIMITS,
+    Shape,
+    document_text,
+    shape_of,
+    table_rows,
+)
 from crfdisc.syntax.sentences import split_text
 
 STDIN = Path("-")
-_MAX_TEXT_BYTES = 4 * MAX_CHARACTERS
+
+logger = logging.getLogger(__name__)
 
 
 class Input(NamedTuple):
-    """A document that has not been read yet. `lines` is its CoNLL-U source, if it has one."""
+    """A document that has not been read yet.
+
+    `lines` is its CoNLL-U source, `columns` the rest of its table row, and `file` the path
+    whose bytes `read` will fetch.
+    """
 
     id: str
     origin: str
-    read: Callable[[], Document]
+    read: Callable[..., Document]
     lines: str | None = None
+    columns: Mapping[str, str] = {}
+    file: Path | None = None
 
     def preloaded(self) -> "Input":
-        """Read now, for a worker that cannot see this machine's files."""
+        """Read now, for a worker that cannot see this machine's files. It still extracts."""
         try:
+            if self.file:
+                return self._replace(read=partial(self.read, content=read_bytes(self.file)))
             document = self.read()
         except InputError as error:
             return self._replace(read=partial(_raise, error))
@@ -47,6 +64,7 @@ class Reader:
     encoding: str | None = None
     text_field: str | None = None
     id_field: str | None = None
+    sheet: str | None = None
     split: str | None = None
     ignore: frozenset[Path] = frozenset()
 
@@ -84,47 +102,49 @@ class Reader:
                     yield from self._guarded(
                         file, file.relative_to(path).with_suffix("").as_posix()
                     )
-        elif shape == "text":
-            yield Input(name, source, partial(Document, name, self._content(path, _MAX_TEXT_BYTES)))
-        elif shape == "trees":
-            yield Input(name, source, partial(_of_trees, name, self._content(path), source))
         elif shape in ("conllu", "tok"):
-            blocks = list(conllu.split_documents(self._content(path), source))
+            text = decode(_bytes(path, source), source, self.encoding)
+            blocks = list(conllu.split_documents(text, source))
             for number, block in enumerate(blocks, 1):
                 own = name if len(blocks) == 1 else block.id or f"{name}-{number}"
                 yield Input(own, source, partial(_of_block, own, block, source, shape), block.lines)
-        else:
-            yield from self._rows(
-                path, name, source, rows.jsonl_rows if shape == "jsonl" else rows.csv_rows
-            )
+        elif shape == "text" and self.text_field and not self.shape:
+            data = _bytes(path, source)
+            try:
+                yield from self._rows(shape, data, name, source)
+            except rows.NoHeader:
+                logger.warning(
+                    "%s: has no column '%s', so it is read whole", source, self.text_field
+                )
+                yield self._whole(shape, data, name, source)
+        elif shape and shape in DOCUMENT_LIMITS:
+            # Another process could not open standard input or a pipe.
+            content = path if path.is_file() else _bytes(path, source, DOCUMENT_LIMITS[shape])
+            yield self._whole(shape, content, name, source)
+        elif shape:
+            yield from self._rows(shape, _bytes(path, source), name, source)
 
-    def _content(self, path: Path, limit: int = MAX_FILE_BYTES) -> str:
-        if path != STDIN:
-            return read_text(path, self.encoding, limit)
-        data = sys.stdin.buffer.read(limit + 1)
-        if len(data) > limit:
-            raise InputError(f"standard input: over the limit of {limit:,} bytes; split it")
-        return decode(data, "standard input", self.encoding)
+    def _whole(self, shape: Shape, content: Path | bytes, name: str, source: str) -> Input:
+        read = partial(_of_file, name, source, shape, self.encoding, content=content)
+        return Input(name, source, read, file=content if isinstance(content, Path) else None)
 
-    def _rows(
-        self,
-        path: Path,
-        name: str,
-        source: str,
-        read: Callable[..., Iterator[rows.TextRow | InputError]],
-    ) -> Iterator[Input]:
+    def _rows(self, shape: Shape, data: bytes, name: str, source: str) -> Iterator[Input]:
         if not self.text_field:
             raise InputError(
                 f"{source}: holds a document in each row; name their column with --text-field"
             )
-        for number, row in enumerate(
-            read(self._content(path), source, self.text_field, self.id_field), 1
-        ):
-            if isinstance(row, InputError):
-                yield _faulty(row)
+        wanted = [self.text_field, *filter(None, [self.id_field])]
+        found = table_rows(shape, data, source, wanted, self.encoding, self.sheet)
+        for number, row in enumerate(found, 1):
+            try:
+                if isinstance(row, InputError):
+                    raise row
+                place, own, text, columns = rows.text_row(row, self.text_field, self.id_field)
+            except InputError as error:
+                yield _faulty(error)
             else:
-                own = row.id or f"{name}-{number}"
-                yield Input(own, f"{source}:{row.line}", partial(Document, own, row.text))
+                own = own or f"{name}-{number}"
+                yield Input(own, place, partial(Document, own, text), columns=columns)
 
     def _corpus(self, folder: Path, shape: Shape | None) -> Iterator[Input]:
         if shape == "conll":
@@ -139,6 +159,20 @@ class Reader:
             for name, raw in pipes.raw_files(folder).items():
                 if pipes.in_split(name, self.split):
                     yield Input(name, str(raw), partial(Document, name, read_raw(raw)))
+
+
+def _bytes(path: Path, source: str, limit: int = MAX_FILE_BYTES) -> bytes:
+    return (
+        read_stream(sys.stdin.buffer, source, limit) if path == STDIN else read_bytes(path, limit)
+    )
+
+
+def _of_file(
+    name: str, source: str, shape: Shape, encoding: str | None, *, content: Path | bytes
+) -> Document:
+    data = read_bytes(content, DOCUMENT_LIMITS[shape]) if isinstance(content, Path) else content
+    text = document_text(shape, data, source, encoding)
+    return _of_trees(name, text, source) if shape == "trees" else Document(name, text)
 
 
 def _of_trees(name: str, text: str, source: str) -> Document:

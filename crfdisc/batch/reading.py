@@ -20,16 +20,20 @@ def read(
     encoding: str | None = None,
     text_field: str | None = None,
     id_field: str | None = None,
+    sheet: str | None = None,
 ) -> list[Annotation]:
     """Read any input that `crfdisc segment` takes. A corpus comes with its gold relations.
 
     Args:
         split: "train", "dev" or "test", for GUM or WSJ pipe files. The default is everything.
         shape: Overrides the format that the path suggests, like `--from`.
+        sheet: The sheet of a workbook, if several have the column `text_field`.
     """
     path = Path(path)
-    shape = shape or shape_of(path)
-    if shape in CORPUS_SHAPES and (shape != "conll" or child(path, *conll.RELATIONS)):
-        return read_corpus(path, shape, split, split_at)
-    reader = Reader(shape=shape, encoding=encoding, text_field=text_field, id_field=id_field)
-    return [Annotation(found.read()) for found in reader.inputs([path])]
+    found = shape or shape_of(path)
+    if found in CORPUS_SHAPES and (found != "conll" or child(path, *conll.RELATIONS)):
+        return read_corpus(path, found, split, split_at)
+    reader = Reader(
+        shape=shape, encoding=encoding, text_field=text_field, id_field=id_field, sheet=sheet
+    )
+    return [Annotation(each.read()) for each in reader.inputs([path])]

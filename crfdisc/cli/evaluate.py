@@ -59,6 +59,7 @@ def evaluate(
                 reparse=reparse,
                 paragraphs=paragraphs,
                 minimal=minimal,
+                official=official,
                 progress=progress,
             )
             for source in sources

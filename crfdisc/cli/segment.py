@@ -43,6 +43,7 @@ def segment(
     encoding: Annotated[str | None, Option(help="If not UTF-8, UTF-16 or Windows-1252.")] = None,
     text_field: Annotated[str | None, Option(help="The column or key with the text.")] = None,
     id_field: Annotated[str | None, Option(help="The column or key with the ID.")] = None,
+    sheet: Annotated[str | None, Option(help="The sheet of a workbook.")] = None,
     split: Annotated[str | None, Option(help="One split of a corpus.")] = None,
     jobs: Annotated[int, Option(min=1, help="Processes to use.")] = 1,
     scheduler: Annotated[str | None, Option(help="The address of a Dask scheduler.")] = None,
@@ -81,6 +82,7 @@ def segment(
         encoding=encoding,
         text_field=text_field,
         id_field=id_field,
+        sheet=sheet,
         split=None if split == "all" else split,
         ignore=frozenset([output.resolve(), work_folder(output).resolve()] if output else []),
     )

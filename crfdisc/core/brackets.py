@@ -13,7 +13,7 @@ MAX_DEPTH = 400
 _ROOT_LABELS = {"", "ROOT", "TOP", "S1"}
 _ESCAPES = {
     "-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]", "-LCB-": "{", "-RCB-": "}",
-    r"\/": "/", r"\*": "*",
+    r"\/": "/", r"\*": "*", "-BSL-": "\\",
 }  # fmt: skip
 _ESCAPE = re.compile("|".join(map(re.escape, _ESCAPES)), re.IGNORECASE)
 # ASCII, because a no-break space may sit inside a word.
@@ -42,6 +42,11 @@ def unescape(word: str) -> str:
 
 def escape(word: str) -> str:
     return re.sub(r"\s", "_", word.replace("(", "-LRB-").replace(")", "-RRB-"), flags=re.ASCII)
+
+
+def as_leaf(word: str) -> str:
+    """Spell a word so that nltk reads it back. To nltk, a backslash escapes a bracket."""
+    return re.sub(r"\\$", "-BSL-", escape(word))
 
 
 def read_brackets(text: str, source: str) -> Iterator[Parse]:

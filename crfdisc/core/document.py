@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from crfdisc.core.brackets import nltk_notation, read_brackets
+from crfdisc.core.brackets import as_leaf, nltk_notation, read_brackets
 from crfdisc.core.errors import InputError
 from crfdisc.core.pickling import loads_older_pickles
 from crfdisc.core.tree import Node, Parse, build_tree
@@ -22,6 +22,14 @@ MAX_CHARACTERS = 10_000_000
 MAX_SENTENCE_TOKENS = 2_000
 
 
+def check_length(characters: int, source: str) -> None:
+    if characters > MAX_CHARACTERS:
+        raise InputError(
+            f"{source}: over the limit of {MAX_CHARACTERS:,} characters; "
+            "split it into smaller documents"
+        )
+
+
 class Token(NamedTuple):
     """A word or a mark: `text` is `Document.text[start:end]`."""
 
@@ -33,7 +41,11 @@ class Token(NamedTuple):
 @loads_older_pickles
 @dataclass(frozen=True, slots=True)
 class Sentence:
-    """A run of tokens. `start` and `end` are document token indices, half-open."""
+    """A run of tokens. `start` and `end` are document token indices, half-open.
+
+    `non_words` holds the indices of list numbers and of citations after the stop. They count
+    as punctuation, so no argument starts or ends with one.
+    """
 
     start: int
     tokens: tuple[Token, ...]
@@ -42,6 +54,7 @@ class Sentence:
     vectors: NDArray[np.int8] | None = field(default=None, compare=False, repr=False)
     end: int = field(init=False, compare=False)
     indices: range = field(init=False, compare=False, repr=False)
+    non_words: frozenset[int] = field(default=frozenset(), repr=False)
 
     def __post_init__(self) -> None:
         # Stored, since features read them for nearly every token that they look at.
@@ -56,14 +69,14 @@ class Sentence:
 
     @property
     def tree(self) -> nltk.Tree | None:
-        """The tree as nltk's type, or None before parsing."""
+        """The tree as nltk's type, with the Treebank's `-LRB-` for `(`. None before parsing."""
         from nltk import Tree
 
         if self.root is None:
             return None
         trees = {}
         for node in self.root.walk():
-            leaf = [] if node.children else [self.tokens[node.start - self.start].text]
+            leaf = [] if node.children else [as_leaf(self.tokens[node.start - self.start].text)]
             trees[node] = Tree(node.label, leaf)
             if node.parent:
                 trees[node.parent].append(trees[node])
@@ -91,11 +104,7 @@ class Document:
     sentences: tuple[Sentence, ...] = field(default=(), repr=False)
 
     def __post_init__(self) -> None:
-        if len(self.text) > MAX_CHARACTERS:
-            raise InputError(
-                f"{self.id}: over the limit of {MAX_CHARACTERS:,} characters; "
-                "split it into smaller documents"
-            )
+        check_length(len(self.text), self.id)
         for number, sentence in enumerate(self.sentences, 1):
             if len(sentence.tokens) > MAX_SENTENCE_TOKENS:
                 raise InputError(
@@ -161,8 +170,9 @@ class Document:
 
     @cached_property
     def is_word(self) -> tuple[bool, ...]:
-        """For each token, False if it is punctuation."""
-        return tuple(not is_punctuation(word) for word in self.words)
+        """For each token, False if it is punctuation or among its sentence's `non_words`."""
+        aside = {index for sentence in self.sentences for index in sentence.non_words}
+        return tuple(n not in aside and not is_punctuation(x) for n, x in enumerate(self.words))
 
     @cached_property
     def sentence_numbers(self) -> tuple[int, ...]:

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 ROOT = "ROOT"
 CLAUSE_LABELS = frozenset({"S", "SBAR", "SBARQ", "SINV", "SQ"})
+FINITE_TAGS = frozenset({"VBD", "VBZ", "VBP", "MD"})
 
 
 class Bracket(NamedTuple):

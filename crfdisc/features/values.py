@@ -7,14 +7,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from crfdisc.core.document import Document
-from crfdisc.core.tree import Node
+from crfdisc.core.tree import FINITE_TAGS, Node
 
 Vector = NDArray[np.float32]
 
 _STEPS = (0, 1, 2, 3, 5, 8, 13, 21, 34)
 _LONGEST_RULE = 10
 _VECTOR_SCALE = 1 / 128  # puts a vector's weights on a par with those of indicators
-_FINITE = frozenset({"VBD", "VBZ", "VBP", "MD"})
 
 
 def bucket(count: int) -> str:
@@ -42,7 +41,7 @@ def verb_kind(document: Document, indices: Sequence[int]) -> str:
     """Say whether tokens hold a finite verb, only other verbs, or none."""
     leaves = document.leaves
     tags = {leaves[index].label for index in indices}
-    if not tags.isdisjoint(_FINITE):
+    if not tags.isdisjoint(FINITE_TAGS):
         return "finite"
     return "other" if any(tag[:2] == "VB" for tag in tags) else "none"
 

@@ -1,14 +1,16 @@
 """Files as text."""
 
 import codecs
+import io
 import json
+import logging
 import os
 import re
 import shutil
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 from charset_normalizer import from_bytes
 
@@ -17,20 +19,38 @@ from crfdisc.core.errors import InputError, UsageError
 MAX_FILE_BYTES = 1_000_000_000
 BOM = "\ufeff"
 
+logger = logging.getLogger(__name__)
+
+OLD_OFFICE = b"\xd0\xcf\x11\xe0"
 _NOT_TEXT = {
-    b"%PDF-": "a PDF file",
-    b"PK\x03\x04": "a Word (.docx), Excel or other zip file",
-    b"\xd0\xcf\x11\xe0": "an old Word (.doc) or Excel file",
-    b"{\\rtf": "an RTF file",
-    b"\x1f\x8b": "a gzip file",
+    b"%PDF-": "a PDF file; read it with --from pdf",
+    b"PK\x03\x04": "a zip file; unpack it, or read a .docx or .xlsx with --from docx or xlsx",
+    OLD_OFFICE: "an old or locked Office file; save it as .docx or .xlsx, with no password",
+    b"{\\rtf": "an RTF file; save it as .docx or plain text",
+    b"\x1f\x8b": "a gzip file; unpack it",
 }
+_CHUNK = 1 << 22
+
+
+def read_stream(stream: BinaryIO, source: str, limit: int) -> bytes:
+    """Read in chunks, since a pipe has no size and may have no end."""
+    data = io.BytesIO()
+    while data.tell() <= limit and (chunk := stream.read(_CHUNK)):
+        data.write(chunk)
+    _check_size(data.tell(), source, limit)
+    return data.getvalue()
+
+
+def _check_size(size: int, source: str, limit: int) -> None:
+    if size > limit:
+        raise InputError(f"{source}: over the limit of {limit:,} bytes; split it")
 
 
 def read_bytes(path: Path, limit: int = MAX_FILE_BYTES) -> bytes:
     try:
-        if path.stat().st_size > limit:
-            raise InputError(f"{path}: over the limit of {limit:,} bytes; split it")
-        return path.read_bytes()
+        _check_size(path.stat().st_size, str(path), limit)
+        with path.open("rb") as file:
+            return read_stream(file, str(path), limit)
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}; check the path and its permissions") from error
 
@@ -39,8 +59,18 @@ def decode(data: bytes, source: str, encoding: str | None = None) -> str:
     """Decode UTF-8, UTF-16 or Windows-1252, without the BOM and with one kind of newline."""
     for signature, kind in _NOT_TEXT.items():
         if data.startswith(signature):
-            raise InputError(f"{source}: this is {kind}; save its contents as plain text")
-    candidates = [_codec(encoding)] if encoding else ["utf_8", "utf_16", "cp1252"]
+            raise InputError(f"{source}: this is {kind}")
+    candidates = [_codec(encoding)] if encoding else ["utf-8", "utf-16", "cp1252"]
+    if candidates == ["utf-16"]:
+        candidates += ["utf-16-le", "utf-16-be"]
+    if "utf-8" in candidates and (stray := _stray_byte(data)):
+        if not encoding:
+            raise InputError(
+                f"{source}:{stray} is not UTF-8, though the rest is; remove it, "
+                "or choose with --encoding utf-8 or --encoding cp1252"
+            )
+        logger.warning("%s:%s is not UTF-8, and is read as \ufffd", source, stray)
+        data = data.decode(errors="replace").encode()
     # No threshold: trees and tables look like noise to the detector.
     matches = from_bytes(
         data, cp_isolation=candidates, threshold=float("inf"), preemptive_behaviour=False
@@ -53,6 +83,22 @@ def decode(data: bytes, source: str, encoding: str | None = None) -> str:
             "save it as UTF-8 or name its encoding with --encoding"
         )
     return text.removeprefix(BOM).replace("\r\n", "\n").replace("\r", "\n")
+
+
+def _stray_byte(data: bytes) -> str | None:
+    """Place the first fault of a file that is mostly UTF-8, which Windows-1252 would garble."""
+    try:
+        data.decode()
+    except UnicodeDecodeError as error:
+        text = data.decode(errors="ignore")
+        sound, faults = (
+            len(text) - len(text.encode("ascii", "ignore")),
+            len(data) - len(text.encode()),
+        )
+        if sound >= faults and b"\0" not in data:
+            line = data.count(b"\n", 0, error.start) + 1
+            return f"{line}: byte {error.start:,} (0x{data[error.start]:02X})"
+    return None
 
 
 def _codec(encoding: str) -> str:
@@ -90,12 +136,19 @@ def child(folder: Path, *names: str) -> Path | None:
 def walk(folder: Path) -> Iterator[Path]:
     """Yield the files under a folder in a stable order, skipping hidden ones and linked folders."""
     for path in sorted(folder.iterdir()):
-        if path.name.startswith("."):
+        if path.name.startswith((".", "~$")):  # hidden, or Office's lock files
+            continue
+        if path.name.endswith("_files") and _is_saved_page(Path(str(path).removesuffix("_files"))):
             continue
         if not path.is_dir():
             yield path
         elif not path.is_symlink():
             yield from walk(path)
+
+
+def _is_saved_page(stem: Path) -> bool:
+    """A browser keeps the scripts and pictures of `page.html` in `page_files`."""
+    return any(Path(f"{stem}{suffix}").exists() for suffix in (".html", ".htm"))
 
 
 def write_files(folder: Path, files: Mapping[str, str]) -> None:

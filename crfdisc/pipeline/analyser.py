@@ -8,8 +8,9 @@ from typing import NamedTuple, get_args
 
 from crfdisc.core.annotation import Annotation
 from crfdisc.core.document import Document
+from crfdisc.core.enclosures import with_whole_brackets
 from crfdisc.core.errors import InputError, UsageError, unknown_name
-from crfdisc.core.relation import Span
+from crfdisc.core.relation import Relation, RelationType, Span
 from crfdisc.core.senses import Inventory, map_sense
 from crfdisc.features.candidates import Connective
 from crfdisc.features.catalogue import Feature
@@ -78,9 +79,10 @@ class Analyser:
         findings = stages.find(document, non_explicit=options.non_explicit)
         findings = minimal_findings(findings) if options.minimal else findings
         bare = without_vectors(document)
+        relations = with_whole_brackets(bare, stages.relations(bare, findings))
         kept = [
             (replace(relation, senses=(map_sense(relation.sense, options.senses),)), found)
-            for relation, found in zip(stages.relations(bare, findings), findings, strict=True)
+            for relation, found in zip(relations, findings, strict=True)
             if (relation.confidence or 0) >= options.min_confidence
         ]
         return Traced(Analysis(bare, tuple(x for x, _ in kept)), [x for _, x in kept])
@@ -95,4 +97,10 @@ class Analyser:
         others = [other for other in nearby if set(indices).isdisjoint(other.indices)]
         trace = stages.arguments([Connective(document, indices), *others])[0]
         bare = without_vectors(document)
-        return (Span(bare, trace.trimmed.arg1), Span(bare, trace.trimmed.arg2)) if trace else None
+        if trace is None:
+            return None
+        signal, arg1, arg2 = (Span(bare, x) for x in (indices, *trace.trimmed.both))
+        [whole] = with_whole_brackets(
+            bare, [Relation(RelationType.EXPLICIT, signal, arg1, arg2, ())]
+        )
+        return whole.arg1, whole.arg2

@@ -8,11 +8,13 @@ from pathlib import Path
 
 from crfdisc.core.annotation import Annotation, Record
 from crfdisc.core.document import Document
+from crfdisc.core.enclosures import in_scorer_convention
 from crfdisc.core.errors import InputError, UsageError
 from crfdisc.core.progress import Progress, silent
 from crfdisc.core.senses import Inventory
 from crfdisc.formats.corpora import conll, jsonl
 from crfdisc.formats.files import child
+from crfdisc.pipeline.analysis import Analysis
 from crfdisc.pipeline.parser import Parser, load
 from crfdisc.scoring.matching import Match
 from crfdisc.scoring.scorer import Gold, Scorer
@@ -59,6 +61,7 @@ def evaluate(
         reparse=reparse,
         paragraphs=paragraphs,
         minimal=minimal,
+        official=official,
         progress=progress,
     )
     return scorer.score(truth, output)
@@ -79,6 +82,7 @@ def read_system(
     reparse: bool = False,
     paragraphs: bool = True,
     minimal: bool = False,
+    official: bool = False,
     progress: Progress = silent,
 ) -> dict[str, Sequence[Record]]:
     """Collect the relations for the gold documents, running the system if it is a parser."""
@@ -88,14 +92,14 @@ def read_system(
             progress("Segmenting", number, len(gold))
             document = _unannotated(each, reparse, paragraphs)
             found = system(document, non_explicit=system.finds_non_explicit, minimal=minimal)
-            output[name] = list(map(Record.of, found))
+            output[name] = _records(found, official)
         return output
     if reparse or minimal or not paragraphs:
         raise UsageError("--reparse, --minimal and --no-paragraphs apply to a model, not to a file")
     if isinstance(system, str | PathLike):
         output.update(jsonl.read_records(Path(system)))
     else:
-        output.update((found.document.id, list(map(Record.of, found))) for found in system)
+        output.update((found.document.id, _records(found, official)) for found in system)
     if strangers := sorted(set(output) - set(gold)):
         if len(strangers) == len(output):
             raise InputError(
@@ -106,6 +110,11 @@ def read_system(
             logger.warning("left out %d system documents that the gold set lacks", len(strangers))
             return {name: records for name, records in output.items() if name in gold}
     return output
+
+
+def _records(found: Annotation, official: bool) -> list[Record]:
+    ours = official and isinstance(found, Analysis)
+    return [Record.of(in_scorer_convention(each) if ours else each) for each in found]
 
 
 def _unannotated(gold: Gold, reparse: bool, paragraphs: bool) -> Document:

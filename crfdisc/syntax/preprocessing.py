@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from crfdisc.core.document import Document, Sentence, parses_of
+from crfdisc.syntax.long_sentences import LONG, reparsed
 from crfdisc.syntax.parser import SyntaxModel
 from crfdisc.syntax.sentences import split_text
 
@@ -29,6 +30,8 @@ class Preprocessor:
         parsed = self.model().parse(words, self.noise) if lacking else ()
         for n, (parse, vectors) in zip(lacking, parsed, strict=True):
             if not sentences[n].root:
+                if len(parse.words) > LONG:
+                    parse, vectors = reparsed((parse, vectors), self.model().parse)
                 sentences[n] = sentences[n].with_parse(parse, document.id)
             if self.with_vectors:
                 sentences[n] = replace(sentences[n], vectors=vectors)

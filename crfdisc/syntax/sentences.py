@@ -1,133 +1,98 @@
 """Grouping tokens into paragraphs and sentences."""
 
-import re
+from bisect import bisect_left
 from collections.abc import Collection, Iterator, Sequence
+from dataclasses import replace
 from itertools import pairwise
 
 from crfdisc.core.document import Document, Sentence, Token
-from crfdisc.core.reporting import SAYING
-from crfdisc.core.words import plain_form
-from crfdisc.syntax.tokens import TITLES, tokenise
+from crfdisc.syntax.boundaries import Paragraph, boundary_model
+from crfdisc.syntax.layout import layout_of, without_markup
+from crfdisc.syntax.tokens import tokenise
 
-LONGEST_SENTENCE = 150  # tokens; a longer run is cut
+LONGEST_SENTENCE = 1_000  # tokens
+LONGEST_RUN = 150  # tokens with no comma, semicolon or colon, as in a transcript
 
-_LINE = re.compile(r"[^\n\r\u2028\u2029\f]*(?:\r\n|[\n\r\u2028\u2029\f]|$)")
-_LIST_MARK = re.compile(r"(?:[-*+\u2022\u2013\u25e6]|\d{1,2}[.)]|#{1,6})\s")
-_UNFINISHED = re.compile(
-    r"(?:[,-]|\b(?:a|an|and|as|at|but|by|for|from|in|is|of|on|or|that|the|to|was|with))$"
-)
-_STOP = re.compile(r"[.?!\u3002\uff01\uff1f\u0964\u061f]+")
-_CLOSERS = frozenset("\"')]}")
-_SPEECH = SAYING | {"ask", "asks", "asked", "called", "cried", "shouted", "whispered"}
-_OPENERS = frozenset(
-    """a after although an and as but for he however i if in it she so that the then there these
-    they this we when while you""".split()
-)
+_Marked = tuple[Token, bool]
+"""A token, and whether it is a list's marker or a note."""
 
 
 def split_text(document: Document, tokens: Sequence[Token] | None = None) -> Document:
     """Give a document its sentences, of the caller's `tokens` or else of our own."""
-    tokens = tuple(tokenise(document.text)) if tokens is None else tokens
-    breaks = sorted(_block_starts(document.text), reverse=True)
-    blocks = [0]
-    for index, token in enumerate(tokens):
-        while breaks and breaks[-1] <= token.start:
-            breaks.pop()
-            blocks += [index] if index > blocks[-1] else []
-    sentences = []
-    for first, last in pairwise([*blocks, len(tokens)]):
-        starts = [first + start for start in _sentence_starts(tokens[first:last])]
-        for start, end in pairwise([*starts, last]):
-            sentences.append(Sentence(start, tuple(tokens[start:end]), start == first))
-    return Document(document.id, document.text, tuple(sentences))
+    text, own = document.text, tokens is None
+    plain = without_markup(text)
+    if tokens is None:
+        tokens = [Token(text[start:end], start, end) for _, start, end in tokenise(plain)]
+    layout, offsets = layout_of(plain), [token.start for token in tokens]
+    paragraphs = {0, *(bisect_left(offsets, offset) for offset in layout.paragraphs)}
+    cuts = paragraphs | {bisect_left(offsets, offset) for offset in layout.lines} | {len(tokens)}
+    markers = {
+        index
+        for start, end in layout.markers
+        for index in range(bisect_left(offsets, start), bisect_left(offsets, end))
+    }
+    sentences: list[Sentence] = []
+    for first, last in pairwise(sorted(cuts)):
+        marked = [(tokens[n], n in markers) for n in range(first, last)]
+        for number, items in enumerate(_sentences(marked, may_join=own)):
+            _add(sentences, items, opens_paragraph=not number and first in paragraphs)
+    return Document(document.id, text, tuple(sentences))
 
 
 def split_at(document: Document, edges: Collection[int]) -> Document:
     """Split a text so that a token also ends at each offset in `edges`, as gold spans need."""
-    tokens = []
-    for _, start, end in tokenise(document.text):
-        cuts = [start, *(offset for offset in range(start + 1, end) if offset in edges), end]
-        tokens += [Token(document.text[a:b], a, b) for a, b in pairwise(cuts)]
-    return split_text(document, [token for token in tokens if token.text.strip()])
+    sentences: list[Sentence] = []
+    for sentence in split_text(document).sentences:
+        items = []
+        for index, (_, start, end) in zip(sentence.indices, sentence.tokens, strict=True):
+            cuts = [start, *(offset for offset in range(start + 1, end) if offset in edges), end]
+            pieces = (Token(document.text[a:b], a, b) for a, b in pairwise(cuts))
+            items += [(x, index in sentence.non_words) for x in pieces if x.text.strip()]
+        _add(sentences, items, opens_paragraph=sentence.opens_paragraph)
+    return replace(document, sentences=tuple(sentences))
 
 
-def _block_starts(text: str) -> Iterator[int]:
-    """Yield the offsets where a paragraph, a heading or a list item starts."""
-    paragraph: list[tuple[int, str]] = []
-    for match in _LINE.finditer(text):
-        if line := match[0].strip():
-            paragraph.append((match.start(), line))
-        elif paragraph:
-            yield paragraph[0][0]
-            yield from _deliberate_breaks(paragraph)
-            paragraph = []
+def _add(sentences: list[Sentence], items: Sequence[_Marked], *, opens_paragraph: bool) -> None:
+    start = sentences[-1].end if sentences else 0
+    non_words = frozenset(index for index, (_, aside) in enumerate(items, start) if aside)
+    tokens = tuple(token for token, _ in items)
+    sentences.append(Sentence(start, tokens, opens_paragraph, non_words=non_words))
 
 
-def _deliberate_breaks(lines: Sequence[tuple[int, str]]) -> Iterator[int]:
-    """Tell the ends of headings and list items from hard wrapping, which fills its lines."""
-    width = min(80, max(len(line) for _, line in lines))
-    in_list = bool(_LIST_MARK.match(lines[0][1]))
-    for (_, line), (offset, following) in pairwise(lines):
-        item = bool(_LIST_MARK.match(following))
-        short = len(line) + 1 + len(following.split(maxsplit=1)[0]) < 0.75 * width
-        finished = _STOP.search(line[-3:])
-        heading = (
-            short and following[0].isupper() and not (finished or _UNFINISHED.search(line[-6:]))
-        )
-        listed = item and (in_list or short or line.endswith(":"))
-        if listed or heading or line.startswith("# ") or (in_list and short and finished):
-            in_list = item
-            yield offset
-
-
-def _sentence_starts(tokens: Sequence[Token]) -> list[int]:
-    forms = [plain_form(token.text) for token in tokens]
-    starts = [0] if tokens else []
-    index = 0
-    while index + 1 < len(tokens):
-        following = index + 1
-        if forms[index][-1:] == "." or _STOP.fullmatch(forms[index]):
-            following = _past_closers(tokens, forms, following)
-            numbering = index == starts[-1] + 1 and forms[index - 1].isdigit()
-            if following < len(tokens) and not numbering and _ends(tokens, forms, index, following):
-                starts.append(following)
-        if following - starts[-1] >= LONGEST_SENTENCE and following < len(tokens):
-            starts.append(following)
-        index = following
-    return starts
-
-
-def _past_closers(tokens: Sequence[Token], forms: Sequence[str], index: int) -> int:
-    """Step over the closing quotes, brackets and footnote marks that cling to a stop."""
-    limit = min(len(tokens), index + 30)
-    while index < limit:
-        if forms[index] in _CLOSERS and (
-            tokens[index].start == tokens[index - 1].end or forms[index] in ")]"
+def _sentences(items: list[_Marked], *, may_join: bool) -> Iterator[list[_Marked]]:
+    """Split a paragraph. With `may_join`, a dot that ends no sentence joins its abbreviation."""
+    paragraph = Paragraph([token for token, _ in items])
+    found = list(paragraph.boundaries())
+    verdicts = boundary_model().ends(list(map(paragraph.row, found)))
+    starts, inner = [0], set()
+    for boundary, ends in zip(found, verdicts, strict=True):
+        mark, following, notes = boundary
+        if following == len(items) or (
+            ends and not items[mark][1] and not paragraph.in_an_aside(starts[-1], boundary)
         ):
-            index += 1
-        elif (
-            forms[index] == "["
-            and "]" in forms[index + 2 : index + 5]
-            and forms[index + 1][0].isdigit()
-        ):
-            index = forms.index("]", index) + 1
-        else:
-            break
-    return index
+            starts += [following] * (following < len(items))
+            for index in notes:
+                items[index] = (items[index][0], True)
+        elif may_join and _is_abbreviation_dot(paragraph, mark):
+            inner.add(mark)
+    for start, end in pairwise([*starts, len(items)]):
+        sentence: list[_Marked] = []
+        pause = start
+        for index in range(start, end):
+            token, aside = items[index]
+            pause = index if token.text in ",;:" else pause
+            if index in inner and sentence:
+                word, aside = sentence.pop()
+                token = Token(word.text + token.text, word.start, token.end)
+            elif len(sentence) >= LONGEST_SENTENCE or index - pause >= LONGEST_RUN:
+                yield sentence
+                sentence, pause = [], index
+            sentence.append((token, aside))
+        yield sentence
 
 
-def _ends(tokens: Sequence[Token], forms: Sequence[str], stop: int, following: int) -> bool:
-    """Decide whether a stop, or an abbreviation's dot, ends its sentence."""
-    mark, word = forms[stop], forms[following]
-    if word in (",", ";", ":") or _STOP.fullmatch(word):
-        return False
-    if not _STOP.fullmatch(mark):
-        return mark[:-1].lower() not in TITLES and word.istitle() and word.lower() in _OPENERS
-    if tokens[following].start == tokens[following - 1].end and mark.isascii():
-        return word.istitle() and len(word) > 1 and forms[stop - 1].islower()  # a missing space
-    if mark != "." and forms[following - 1] == '"':  # "Sorry!" Pete said.
-        return not word[0].islower() and _SPEECH.isdisjoint(forms[following + 1 : following + 3])
-    if mark.startswith(".."):
-        return word[0].isupper() and word != "I"
-    # After a bare stop, lower case is only casual typing; after a quote it continues the sentence.
-    return not word[0].islower() or following == stop + 1
+def _is_abbreviation_dot(paragraph: Paragraph, mark: int) -> bool:
+    """An exclamation mark in a name counts too."""
+    attached = paragraph.clings(mark) and paragraph.forms[mark - 1].isalnum()
+    closed = paragraph.form(mark + 1) in "\"'"
+    return paragraph.forms[mark] in (".", "!") and attached and not closed

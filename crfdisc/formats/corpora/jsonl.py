@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from crfdisc.core.annotation import Annotation, Extent, Record
+from crfdisc.core.enclosures import in_scorer_convention
 from crfdisc.core.errors import InputError
 from crfdisc.core.relation import RelationType
 from crfdisc.core.senses import CONLL, map_sense
@@ -81,7 +82,8 @@ def in_conll_terms(record: Record) -> Record | None:
 
 def render_strict(annotation: Annotation) -> str:
     """Write only what the official validator accepts. Question-answer pairs have no sense there."""
-    valid = filter(None, map(in_conll_terms, records_of(annotation)))
+    bare = Annotation(annotation.document, tuple(map(in_scorer_convention, annotation)))
+    valid = filter(None, map(in_conll_terms, records_of(bare)))
     return lines(to_object(annotation.document.id, record) for record in valid)
 
 

@@ -1,104 +1,169 @@
-"""Documents that come one to a row, in CSV, TSV or JSON Lines."""
+"""Documents that come one to a row of a table, or one to an object in JSON."""
 
-import csv
-import io
-from collections.abc import Iterator, Mapping
+import json
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import islice
 from typing import Any, NamedTuple
 
 from crfdisc.core.errors import InputError
-from crfdisc.formats.files import MAX_FILE_BYTES, numbered_lines, parse_json
+from crfdisc.formats.documents.delimited import Cells, records
+from crfdisc.formats.documents.office import read_sheets
+from crfdisc.formats.files import numbered_lines, parse_json
 
-_TITLE_LINES = 20
+_TITLE_ROWS = 20
+_OPENING = 200_000  # characters in which to look for the header
+
+
+class Row(NamedTuple):
+    """A table's row or a JSON object, with its place in the file."""
+
+    place: str
+    fields: Mapping[str, Any]
 
 
 class TextRow(NamedTuple):
-    line: int
+    place: str
     id: str | None
     text: str
+    columns: dict[str, str]
 
 
-def csv_rows(
-    content: str, source: str, text_field: str, id_field: str | None
-) -> Iterator[TextRow | InputError]:
-    """Yield each row, or what is wrong with it."""
-    csv.field_size_limit(MAX_FILE_BYTES)
-    lines = io.StringIO(content)
-    above, delimiter, header = _find_header(lines, source, text_field, id_field)
-    reader = csv.reader(lines, delimiter=delimiter, strict=delimiter != "\t", skipinitialspace=True)
-    line = above + 1
-    try:
-        for cells in reader:
-            if any(map(str.strip, cells[len(header) :])):
-                yield InputError(
-                    f"{source}:{line}: more cells than the header has; "
-                    f"put quotes around text that holds {delimiter!r}"
-                )
-            elif any(map(str.strip, cells)) and list(map(_key, cells)) != header:
-                yield _row(
-                    dict(zip(header, cells, strict=False)), source, line, text_field, id_field
-                )
-            line = above + reader.line_num + 1
-    except csv.Error as error:
-        yield InputError(f"{source}:{line}: {error}; close the quote, and double those inside it")
+class NoHeader(InputError):
+    """No line of a table names the wanted columns."""
 
 
-def _find_header(
-    lines: io.StringIO, source: str, text_field: str, id_field: str | None
-) -> tuple[int, str, list[str]]:
-    """Read past any titles to the line that names the columns, which shows the delimiter."""
-    wanted = {_key(name) for name in (text_field, id_field) if name}
-    first = ""
-    for number, line in zip(range(1, _TITLE_LINES), lines, strict=False):
-        first = first or line.strip()
-        for delimiter in (
-            ("\t", ",", ";", "|") if source.lower().endswith(".tsv") else (",", ";", "\t", "|")
-        ):
-            header = [
-                _key(x)
-                for row in csv.reader([line], delimiter=delimiter, skipinitialspace=True)
-                for x in row
-            ]
-            if any(header.count(name) > 1 for name in wanted):
-                raise InputError(
-                    f"{source}:{number}: two columns have the name you gave; rename one"
-                )
-            if wanted <= set(header):
-                return number, delimiter, header
-    raise InputError(
-        f"{source}: no header line names {' and '.join(map(repr, sorted(wanted)))}; "
-        f"choose columns from the header (the file starts '{first[:80]}')"
-    )
-
-
-def jsonl_rows(
-    content: str, source: str, text_field: str, id_field: str | None
-) -> Iterator[TextRow | InputError]:
-    """Yield each row, or what is wrong with it."""
-    for line, text in numbered_lines(content):
-        try:
-            found = parse_json(text, source, line)
-        except InputError as error:
-            yield error
-        else:
-            fields = {_key(key): x for key, x in found.items()} if isinstance(found, dict) else {}
-            yield _row(fields, source, line, text_field, id_field)
+Rows = Iterator[Row | InputError]
 
 
 def _key(name: str) -> str:
-    return name.strip().lower()
+    return " ".join(name.lower().split())
 
 
-def _row(
-    fields: Mapping[str, Any], source: str, line: int, text_field: str, id_field: str | None
-) -> TextRow | InputError:
-    text = fields.get(_key(text_field), False)
-    if not isinstance(text, str | None):
-        return InputError(
-            f"{source}:{line}: no text in a field '{text_field}'; add it or fix --text-field"
-        )
-    name = fields.get(_key(id_field)) if id_field else None
+def column(names: Iterable[str], wanted: str, place: str) -> str | None:
+    """Find a column by its exact name, or else in any letter case."""
+    alike = [name for name in names if _key(name) == _key(wanted)]
+    found = [name for name in alike if name.strip() == wanted.strip()] or alike
+    if len(found) > 1:
+        raise InputError(f"{place}: two columns have the name '{wanted}'; rename one")
+    return found[0] if found else None
+
+
+def _filled(cells: Sequence[str]) -> int:
+    return sum(bool(cell.strip()) for cell in cells)
+
+
+def _header(table: Iterable[Cells | InputError], wanted: Sequence[str]) -> Cells | None:
+    """Find the row that names the columns. A title may repeat one name, alone in its row."""
+    rows = (row for row in table if not isinstance(row, InputError) and _filled(row[1]))
+    keys = set(map(_key, wanted))
+    naming = [row for row in islice(rows, _TITLE_ROWS) if keys <= set(map(_key, row[1]))]
+    return min(naming, key=lambda row: _filled(row[1]) == 1, default=None)
+
+
+def _no_header(source: str, wanted: Sequence[str], opening: str) -> NoHeader:
+    return NoHeader(
+        f"{source}: no header line names {' and '.join(map(repr, wanted))}; "
+        f"choose columns from the header (the file starts '{opening.strip()[:80]}')"
+    )
+
+
+def _below(
+    header: Cells, table: Iterable[Cells | InputError], source: str, wanted: Sequence[str]
+) -> Rows:
+    first, names = header
+    for name in wanted:
+        column(names, name, f"{source}:{first}")
+    started = False
+    for row in table:
+        if isinstance(row, InputError):
+            yield from [row] * started
+        elif not started:
+            started = row[0] == first
+        elif _filled(row[1][len(names) :]):
+            yield InputError(
+                f"{source}:{row[0]}: more cells than the header has; "
+                "put quotes around text that holds the delimiter"
+            )
+        elif _filled(row[1]) and row[1] != names:
+            yield Row(f"{source}:{row[0]}", dict(zip(names, row[1], strict=False)))
+
+
+def delimited_rows(
+    text: str, source: str, wanted: Sequence[str], *, tabs: bool = False, least_columns: int = 1
+) -> Rows:
+    """Read CSV or TSV. The header shows the delimiter, and titles may come before it."""
+    opening = text[:_OPENING]
+    headers = {
+        delimiter: header
+        for delimiter in ("\t,;|" if tabs else ",;\t|")
+        if (header := _header(records(opening, delimiter, source), wanted))
+        and len(header[1]) >= least_columns
+    }
+    if not headers:
+        raise _no_header(source, wanted, opening.lstrip().partition("\n")[0])
+    delimiter = min(headers, key=lambda each: _filled(headers[each][1]) == 1)
+    return _below(headers[delimiter], records(text, delimiter, source), source, wanted)
+
+
+def sheet_rows(data: bytes, source: str, wanted: Sequence[str], sheet: str | None = None) -> Rows:
+    """Read the named sheet of a workbook, or else the only one that has the columns."""
+    sheets = read_sheets(data, source)
+    if sheet:
+        if (name := column(sheets, sheet, source)) is None:
+            raise InputError(f"{source}: no sheet '{sheet}'; choose from {', '.join(sheets)}")
+        sheets = {name: sheets[name]}
+    headers = {name: found for name, rows in sheets.items() if (found := _header(rows, wanted))}
+    if len(headers) > 1:
+        raise InputError(f"{source}: sheets {', '.join(headers)} all fit; choose one with --sheet")
+    if not headers:
+        first = next((rows[0][1] for rows in sheets.values() if rows), [])
+        raise _no_header(source, wanted, ",".join(first))
+    [(name, header)] = headers.items()
+    width = len(header[1])
+    # A sheet does not store its empty cells, and a note beside the table misplaces nothing.
+    table = ((number, (cells + [""] * width)[:width]) for number, cells in sheets[name])
+    return _below(header, table, source, wanted)
+
+
+def json_rows(text: str, source: str) -> Rows:
+    """Read an array of objects, one object, or an object on each line."""
+    lines = numbered_lines(text)
+    opening = next(lines, (0, ""))[1].strip()
+    if opening.startswith("{") and opening.endswith("}") and next(lines, None):
+        return json_line_rows(text, source)
+    found = parse_json(text, source) if opening else []
+    if isinstance(found, dict):  # perhaps only a wrapper, such as {"data": [...]}
+        arrays = [x for x in found.values() if isinstance(x, list) and x and isinstance(x[0], dict)]
+        found = arrays[0] if len(arrays) == 1 else [found]
+    items = enumerate(found if isinstance(found, list) else [found], 1)
+    return (_object_row(item, f"{source}: item {number}") for number, item in items)
+
+
+def json_line_rows(text: str, source: str) -> Rows:
+    for number, line in numbered_lines(text):
+        try:
+            yield _object_row(parse_json(line, source, number), f"{source}:{number}")
+        except InputError as error:
+            yield error
+
+
+def _object_row(item: Any, place: str) -> Row:
+    return Row(place, item if isinstance(item, dict) else {})
+
+
+def text_row(row: Row, text_field: str, id_field: str | None) -> TextRow:
+    place, fields = row
+    text_key = column(fields, text_field, place)
+    if text_key is None or not isinstance(fields[text_key], str | None):
+        raise InputError(f"{place}: no text in a field '{text_field}'; add it or fix --text-field")
+    others = {
+        key.strip(): x if isinstance(x, str) else "" if x is None else json.dumps(x)
+        for key, x in fields.items()
+        if key != text_key and key.strip()
+    }
+    name = fields.get(column(fields, id_field, place) or "") if id_field else None
     if id_field and (name is None or not str(name).strip()):
-        return InputError(
-            f"{source}:{line}: no ID in a field '{id_field}'; add it or drop --id-field"
-        )
-    return TextRow(line, None if name is None else str(name).strip(), text or "")
+        raise InputError(f"{place}: no ID in a field '{id_field}'; add it or drop --id-field")
+    return TextRow(
+        place, None if name is None else str(name).strip(), fields[text_key] or "", others
+    )
