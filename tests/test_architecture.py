@@ -10,7 +10,7 @@ ROOT = Path(__file__).parent.parent
 LAYERS = [
     {"core", "learners"},
     {"neural", "formats", "scoring"},
-    {"features", "syntax"},
+    {"features", "syntax", "encoder"},
     {"stages"},
     {"model"},
     {"pipeline"},

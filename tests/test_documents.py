@@ -100,7 +100,7 @@ def test_one_text_gives_the_same_relations_in_every_format(parser, root, tmp_pat
             target,
             "--outdir",
             tmp_path,
-            page,
+            source,
         ]
         subprocess.run(command, check=True, capture_output=True)
     saved(tmp_path, "a.md", f"# {text}")

@@ -9,7 +9,7 @@ import pytest
 def test_the_wheel_is_small_and_works_outside_the_checkout(root, tmp_path):
     builders = pytest.importorskip("hatchling.builders.wheel")
     [wheel] = builders.WheelBuilder(str(root)).build(directory=str(tmp_path), versions=["standard"])
-    assert (tmp_path / wheel).stat().st_size < 45_000_000
+    assert (tmp_path / wheel).stat().st_size < 60_000_000
     zipfile.ZipFile(wheel).extractall(tmp_path / "site")
     assert (tmp_path / "site" / "crfdisc" / "py.typed").exists()
 

@@ -13,7 +13,7 @@ from crfdisc.model.store import describe_model
 
 
 def info(
-    model: Annotated[str, Argument(help="default, clac, or a model folder.")] = "default",
+    model: Annotated[str, Argument(help="default, large, clac, or a model folder.")] = "default",
     features: Annotated[bool, Option("--features", help="List every feature instead.")] = False,
     top: Annotated[int, Option(min=0, help="Weights or rules to show for each stage.")] = 8,
     json: terminal.JsonOption = False,

@@ -16,8 +16,8 @@ from crfdisc.core.progress import Progress, silent
 from crfdisc.features.catalogue import Feature
 from crfdisc.formats.escaping import one_line
 
-ModelOption = Annotated[str, typer.Option(help="default, clac, or a model folder.")]
-RecipeOption = Annotated[str, typer.Option(help="default, clac, yoshida, or a TOML file.")]
+ModelOption = Annotated[str, typer.Option(help="default, large, clac, or a model folder.")]
+RecipeOption = Annotated[str, typer.Option(help="default, large, clac, yoshida, or a TOML file.")]
 CorpusArgument = Annotated[
     Path, typer.Argument(help="A GUM checkout, a CoNLL folder, or pipe files with their raw text.")
 ]

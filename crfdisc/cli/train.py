@@ -8,6 +8,7 @@ from typer import Option
 from crfdisc.cli import terminal
 from crfdisc.model.folder import check_replaceable
 from crfdisc.training import train as training
+from crfdisc.training.network import checkpoint_files
 
 
 def train(
@@ -19,11 +20,16 @@ def train(
     explicit_only: Annotated[
         bool, Option("--explicit-only", help="Leave out the non-explicit stages.")
     ] = False,
+    model_labelled: Annotated[
+        Path | None, Option(help="A corpus that a better model labelled, to learn from too.")
+    ] = None,
     syntax: terminal.SyntaxOption = None,
     features: terminal.FeaturesOption = None,
 ) -> None:
     """Train a recipe on a corpus, and save the model."""
     check_replaceable(output)
+    checkpoint = Path(f"{output.resolve()}.checkpoint")
+    checkpoint.parent.mkdir(parents=True, exist_ok=True)
     with terminal.progress_bar() as progress:
         parser = training.train(
             corpus,
@@ -33,7 +39,11 @@ def train(
             explicit_only=explicit_only,
             features=terminal.own_features(features),
             syntax=syntax,
+            model_labelled=model_labelled,
+            checkpoint=checkpoint,
             progress=progress,
         )
     parser.save(output)
+    for path in checkpoint_files(checkpoint):
+        path.unlink(missing_ok=True)
     terminal.report(f"saved {output}")

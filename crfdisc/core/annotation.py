@@ -12,12 +12,25 @@ from crfdisc.core.relation import Indices, Relation, RelationType, Span
 Links = Mapping[int, tuple[int, str]]
 
 
+class Unit(NamedTuple):
+    """An RST unit, with the tokens of the unit that it depends on.
+
+    An attribution also has the tokens that the corpus marks as its source and its cue.
+    """
+
+    indices: range
+    label: str
+    head: range = range(0)
+    source: Indices = ()
+    cue: Indices = ()
+
+
 @dataclass(frozen=True)
 class Annotation(Sequence[Relation]):
     """A document and a sequence of its relations.
 
-    GUM also gives `attributions`, the tokens of attribution phrases, and `links`, which
-    maps a sentence's number to the sentence that it depends on and their rhetorical label.
+    GUM also gives its RST `units`, the tokens of those that are `attributions`, and `links`,
+    which maps a sentence's number to the sentence that it depends on and their rhetorical label.
     """
 
     document: Document
@@ -25,6 +38,7 @@ class Annotation(Sequence[Relation]):
     genre: str = field(default="", repr=False)
     attributions: frozenset[int] = field(default=frozenset(), repr=False)
     links: Links = field(default_factory=dict, repr=False, hash=False)
+    units: tuple[Unit, ...] = field(default=(), repr=False)
 
     @overload
     def __getitem__(self, index: int) -> Relation: ...

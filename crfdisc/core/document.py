@@ -55,6 +55,7 @@ class Sentence:
     end: int = field(init=False, compare=False)
     indices: range = field(init=False, compare=False, repr=False)
     non_words: frozenset[int] = field(default=frozenset(), repr=False)
+    states: NDArray[np.float16] | None = field(default=None, compare=False, repr=False)
 
     def __post_init__(self) -> None:
         # Stored, since features read them for nearly every token that they look at.

@@ -6,6 +6,8 @@ from heapq import heappop, heappush
 from operator import add, mul
 from typing import NamedTuple
 
+from crfdisc.learners.rows import Floats
+
 
 class Labelling(NamedTuple):
     labels: tuple[int, ...]
@@ -59,3 +61,16 @@ class Chain(NamedTuple):
             log_total += math.log(total)
             onward = [sum(map(mul, row, here)) / total for row in steps]
         return log_total
+
+
+def best_path(potentials: Floats) -> list[int]:
+    """Decode log potentials of (position, previous label, label), starting from label 0."""
+    scores, origins = potentials[0, 0], []
+    for step in potentials[1:]:
+        totals = scores[:, None] + step
+        origins.append(totals.argmax(axis=0))
+        scores = totals.max(axis=0)
+    path = [int(scores.argmax())]
+    for origin in reversed(origins):
+        path.append(int(origin[path[-1]]))
+    return path[::-1]

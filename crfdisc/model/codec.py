@@ -33,7 +33,8 @@ def encode(model: object) -> dict[str, bytes]:
             own = [feature.__name__ for feature in value.own]
             return {"kind": "features", "candidate": value.kind, "names": value.names, "own": own}
         if isinstance(value, dict):
-            return {"kind": "mapping", "items": list(value.items())}
+            items = [(key, plain(item, f"{name}.{key}")) for key, item in value.items()]
+            return {"kind": "mapping", "items": items}
         if isinstance(value, list):
             return [plain(item, f"{name}.{number}") for number, item in enumerate(value)]
         if is_dataclass(value):

@@ -53,7 +53,7 @@ def read_manifest(folder: Path) -> dict[str, Any]:
     path = folder / MANIFEST
     if not path.is_file():
         raise ModelError(
-            f"{folder}: no {MANIFEST}; give default, clac, or a folder that train wrote"
+            f"{folder}: no {MANIFEST}; give default, large, clac, or a folder that train wrote"
         )
     try:
         manifest = parse_json(read_text(path), str(path))

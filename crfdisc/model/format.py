@@ -8,6 +8,7 @@ Features are stored by name too, so what they compute is also fixed.
 from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
+from crfdisc.encoder.network import DiscourseEncoder, Head
 from crfdisc.learners import convnet, crf, kernel, linear, rows, tree
 from crfdisc.model.stages import Stages
 from crfdisc.stages.antecedent import AntecedentRanker
@@ -16,6 +17,7 @@ from crfdisc.stages.clauses import ClauseFinder
 from crfdisc.stages.confidence import Calibrator
 from crfdisc.stages.connectives import ConnectiveFinder, Lexicon
 from crfdisc.stages.links import LinkParser
+from crfdisc.stages.mixed import Mixed, MixedLabellings, MixedRanker
 from crfdisc.stages.pairs import PairFinder, PairSenseLabeller
 from crfdisc.stages.ranker import ProposalRanker
 from crfdisc.stages.rules import PositionClassifier
@@ -65,6 +67,11 @@ KINDS = {
     "pairs": _stage(PairFinder, "threshold across_paragraphs"),
     "pair_senses": _stage(PairSenseLabeller),
     "clauses": _stage(ClauseFinder, "threshold"),
+    "mixed": _kind(Mixed, "features learner head share"),
+    "mixed_labellings": _kind(MixedLabellings, "features learner head share"),
+    "mixed_ranker": _stage(MixedRanker, "count"),
+    "head": _kind(Head, "name classes kinds spans weights"),
+    "discourse_encoder": _kind(DiscourseEncoder, "base checksums layers adapted weights"),
     "calibrator": _kind(Calibrator, "model"),
     "judge": _kind(Classifier, "features learner"),
     "encoding": _kind(rows.Encoding, "columns vectors"),

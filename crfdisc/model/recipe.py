@@ -12,10 +12,12 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from crfdisc.core.errors import UsageError, unknown_name
+from crfdisc.encoder.base import ROBERTA
 from crfdisc.features.catalogue import BUILT_IN, GROUPS, Feature, FeatureSet
 from crfdisc.formats.files import read_text
 from crfdisc.learners.methods import CLASSIFIERS, learner_defaults
 from crfdisc.stages.classifier import Settings
+from crfdisc.stages.queries import QUERIES
 
 RECIPES = Path(__file__).parent.parent / "recipes"
 NON_EXPLICIT = ("links", "pairs", "pair_senses", "clauses")
@@ -54,19 +56,23 @@ SECTIONS = {
     "clauses": Section("Connective", CLASSIFIERS, {"threshold": 0.5}),
 }
 _TRAINING = {"reparse": False, "calibrate": False, "vectors": "", "clusters": ""}
+_SHARES = dict.fromkeys([*QUERIES, "ranker"], 0.5)
+_ENCODER: Table = {"base": ROBERTA, "layers": 10, "adapted": 6, "epochs": 6, **_SHARES}
+_OTHER_SECTIONS = ("training", "encoder")
 _REQUIRED = ("connectives", "segmenter", "senses")
-_BELOW_ONE = ("threshold", "confidence", "dropout")
+_BELOW_ONE = ("threshold", "confidence", "dropout", *_SHARES)
 _MAY_BE_ZERO = ("threshold", "dropout", "c1", "c2")
 
 
 @dataclass(frozen=True)
 class Recipe:
-    """A checked recipe. `table` is its TOML with `extends` resolved."""
+    """A checked recipe. `table` is its TOML with `extends` resolved; `encoder` may be empty."""
 
     name: str
     table: Table
     stages: Mapping[str, Settings] = field(repr=False)
     training: Table = field(repr=False)
+    encoder: Table = field(repr=False)
 
     @property
     def uses_encoder(self) -> bool:
@@ -94,10 +100,15 @@ def load_recipe(
             key: _settings(key, table[key], own, named[key]) for key in SECTIONS if key in table
         }
         training = _checked("training", table.get("training", {}), _TRAINING)
+        encoder = (
+            _ENCODER | _checked("encoder", table["encoder"], _ENCODER) if "encoder" in table else {}
+        )
+        if encoder and encoder["adapted"] > encoder["layers"]:
+            raise UsageError("[encoder] adapted must be at most its layers")
         _check_whole(stages)
     except UsageError as error:
         raise UsageError(f"{label}: {error}") from error
-    return Recipe(Path(label).stem, table, stages, _TRAINING | training)
+    return Recipe(Path(label).stem, table, stages, _TRAINING | training, encoder)
 
 
 def _resolve(source: RecipeSource, folder: Path, depth: int, named: dict[str, set[str]]) -> Table:
@@ -115,9 +126,9 @@ def _resolve(source: RecipeSource, folder: Path, depth: int, named: dict[str, se
         raise UsageError(f"{label}: extends an {error}") from error
     merged = _resolve(base.resolve(), folder, depth + 1, named) if base else {}
     for key, section in table.items():
-        if key not in SECTIONS and key != "training":
+        if key not in SECTIONS and key not in _OTHER_SECTIONS:
             raise UsageError(
-                f"{label}: {unknown_name('section', key, [*SECTIONS, 'training', 'extends'])}"
+                f"{label}: {unknown_name('section', key, [*SECTIONS, *_OTHER_SECTIONS, 'extends'])}"
             )
         if section is False:
             merged.pop(key, None)
@@ -144,6 +155,8 @@ def _overlay(base: Table, section: Table) -> Table:
 def _with_paths(section: Table, folder: Path) -> Table:
     """Look for the files that a recipe names beside that recipe."""
     named = {key: section[key] for key in ("vectors", "clusters") if section.get(key)}
+    if section.get("base") and (folder / str(section["base"])).is_dir():  # else a name on the hub
+        named["base"] = (folder / section["base"]).resolve()
     return section | {key: str(folder / Path(str(x)).expanduser()) for key, x in named.items()}
 
 

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from crfdisc.core.errors import ModelError
+from crfdisc.encoder.network import DiscourseEncoder
 from crfdisc.features.catalogue import Feature
 from crfdisc.model import codec
 from crfdisc.model.folder import read_files, read_manifest, write_folder
@@ -15,7 +16,7 @@ from crfdisc.model.stages import Stages
 from crfdisc.syntax.parser import SyntaxModel
 
 SHIPPED = Path(__file__).parent.parent / "models"
-SYNTAX = "syntax/"
+SYNTAX, DISCOURSE = "syntax/", "discourse/"
 _SHIPPED_TERMS = (
     "the code is MIT, but the shipped weights derive from an Apache-2.0 encoder and from CC BY, "
     "share-alike (BY-SA) and non-commercial (BY-NC-SA) texts; see NOTICE in the package"
@@ -26,20 +27,25 @@ Location = str | PathLike[str]
 
 @dataclass(frozen=True)
 class Model:
-    """A trained recipe. One whose features read word vectors carries its `encoder`."""
+    """A trained recipe.
+
+    One whose features read word vectors carries their `encoder`, and one with mixed stages
+    carries the `discourse` network's trunk.
+    """
 
     about: Mapping[str, Any]
     stages: Stages = field(repr=False)
     encoder: SyntaxModel | None = field(default=None, repr=False)
+    discourse: DiscourseEncoder | None = field(default=None, repr=False)
 
     def save(self, folder: Path) -> None:
-        syntax = _syntax_files(self.encoder) if self.encoder else {}
-        write_folder(folder, self.about, codec.encode(self.stages) | syntax)
+        parts = {"": self.stages, SYNTAX: self.encoder, DISCOURSE: self.discourse}
+        write_folder(folder, self.about, _files(parts))
 
 
 def locate(model: Location) -> Path:
     """A shipped model's name means that model; `./default` means a folder."""
-    shipped = isinstance(model, str) and model.lower() in ("default", "clac")
+    shipped = isinstance(model, str) and model.lower() in ("default", "large", "clac")
     return SHIPPED / str(model).lower() if shipped else Path(model)
 
 
@@ -53,7 +59,11 @@ def load_model(model: Location, features: Iterable[Feature] = ()) -> Model:
         classifier.features.uses_encoder for classifier in stages.classifiers.values()
     )
     about = {key: value for key, value in manifest.items() if key not in ("format", "files")}
-    return Model(about, stages, load_syntax(folder) if uses_encoder else None)
+    files = read_files(folder, manifest["files"], DISCOURSE)
+    discourse = _decode(folder, files, ()) if files else None
+    if discourse:
+        _ = discourse.files  # fetch and check the base now, and not in the middle of a run
+    return Model(about, stages, load_syntax(folder) if uses_encoder else None, discourse)
 
 
 def describe_model(model: Location, top: int) -> dict[str, Any]:
@@ -67,7 +77,8 @@ def describe_model(model: Location, top: int) -> dict[str, Any]:
                 "features": classifier.features.names,
                 "strongest": classifier.learner.describe(top)[:top],
             }
-    read_files(folder, manifest["files"], SYNTAX)
+    read_files(folder, manifest["files"], DISCOURSE)
+    _syntax_files(folder)
     own = "" if folder.parent == SHIPPED else "this model has its training data's terms; "
     return {**manifest, "folder": str(folder), "licence": own + _SHIPPED_TERMS, "stages": stages}
 
@@ -75,7 +86,7 @@ def describe_model(model: Location, top: int) -> dict[str, Any]:
 def load_syntax(model: Location) -> SyntaxModel:
     """Open what `train-syntax` wrote, or the encoder that a model carries."""
     folder = locate(model)
-    files = read_files(folder, read_manifest(folder)["files"], SYNTAX)
+    files = _syntax_files(folder)
     if not files:
         raise ModelError(
             f"{folder}: no syntactic parser here; give a folder that train-syntax wrote"
@@ -91,11 +102,18 @@ def bundled_syntax() -> SyntaxModel:
 
 
 def save_syntax(syntax: SyntaxModel, folder: Path, about: Mapping[str, Any]) -> None:
-    write_folder(folder, about, _syntax_files(syntax))
+    write_folder(folder, about, _files({SYNTAX: syntax}))
 
 
-def _syntax_files(syntax: SyntaxModel) -> dict[str, bytes]:
-    return {SYNTAX + name: data for name, data in codec.encode(syntax).items()}
+def _files(parts: Mapping[str, object]) -> dict[str, bytes]:
+    encoded = ((prefix, codec.encode(part)) for prefix, part in parts.items() if part)
+    return {prefix + name: data for prefix, files in encoded for name, data in files.items()}
+
+
+def _syntax_files(folder: Path) -> dict[str, bytes]:
+    """The shipped models share one parser, which each of their manifests vouches for."""
+    holder = SHIPPED / "default" if folder.parent == SHIPPED else folder
+    return read_files(holder, read_manifest(folder)["files"], SYNTAX)
 
 
 def _decode(folder: Path, files: Mapping[str, bytes], features: Iterable[Feature] | None) -> Any:

@@ -71,7 +71,8 @@ class Analyser:
         preprocess = Preprocessor(
             lambda: encoder or bundled_syntax(), bool(encoder), self.tree_maker
         )
-        return preprocess(document)
+        document = preprocess(document)
+        return self.model.discourse.read(document) if self.model.discourse else document
 
     def analyse(self, text: Text, options: Options) -> Traced:
         self.check(options)

@@ -73,7 +73,7 @@ def load(
     syntax: TreeMaker | Location | None = None,
     features: Iterable[Feature] = (),
 ) -> Parser:
-    """Open a shipped model ("default" or "clac") or a model folder.
+    """Open a shipped model ("default", "large" or "clac") or a model folder.
 
     Args:
         syntax: Replaces the bundled syntactic parser: a folder from `train-syntax`, or a

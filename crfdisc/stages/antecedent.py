@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 
 from crfdisc.features.candidates import Arguments
 from crfdisc.learners.linear import BEST
-from crfdisc.stages.classifier import NO, Classifier, Settings
+from crfdisc.stages.classifier import NO, Classifier, Labelled, Settings
 from crfdisc.stages.gold import GoldArguments
 from crfdisc.stages.ranker import pick
 from crfdisc.stages.segmenter import earlier_sentences
@@ -19,6 +19,10 @@ class AntecedentRanker:
 
     @classmethod
     def fit(cls, cases: Sequence[GoldArguments], settings: Settings) -> AntecedentRanker:
+        return cls(settings.learn(*cls.examples(cases)))
+
+    @staticmethod
+    def examples(cases: Sequence[GoldArguments]) -> Labelled:
         groups, labels = [], []
         for gold, connective, arg1, arg2 in cases:
             if arg1[-1] < connective.sentence.start:
@@ -27,7 +31,7 @@ class AntecedentRanker:
                 if BEST in verdicts:
                     groups.append(rivals)
                     labels.append(verdicts)
-        return cls(settings.learn(groups, labels))
+        return groups, labels
 
     def predict(self, arguments: Arguments) -> Arguments:
         return arguments if arguments.in_one_sentence else pick(self.classifier, _rivals(arguments))

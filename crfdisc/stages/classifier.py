@@ -59,6 +59,10 @@ class Classifier:
         return self.learner.explain(self.features.row(candidate), label)
 
 
+Labelled = tuple[Sequence[Sequence[Any]], Sequence[Sequence[str]]]
+"""Groups of candidates, and their labels."""
+
+
 class Examples(NamedTuple):
     """Feature rows and labels in groups: the CRF's sequences, or a ranker's rivals."""
 

@@ -14,8 +14,8 @@ from crfdisc.core.annotation import Annotation
 from crfdisc.core.document import Document
 from crfdisc.core.relation import Relation, RelationType
 from crfdisc.features.candidates import Connective
-from crfdisc.stages.classifier import NO, Classifier, Settings
-from crfdisc.stages.gold import GoldArguments
+from crfdisc.stages.classifier import NO, Classifier, Labelled, Settings
+from crfdisc.stages.gold import GoldArguments, gold_connectives
 
 _MARKS = frozenset({";", ":", "\u2014"})
 
@@ -33,12 +33,16 @@ class ClauseFinder:
 
     @classmethod
     def fit(cls, corpus: Sequence[Annotation], settings: Settings) -> ClauseFinder:
+        return cls(settings.learn(*cls.examples(corpus)), settings.options["threshold"])
+
+    @staticmethod
+    def examples(corpus: Sequence[Annotation]) -> Labelled:
         groups, labels = [], []
         for gold in corpus:
             senses = {index: relation.sense for index, relation in _anchored(gold)}
             groups.append(anchors(gold.document))
             labels.append([senses.get(anchor.start, NO) for anchor in groups[-1]])
-        return cls(settings.learn(groups, labels), settings.options["threshold"])
+        return groups, labels
 
     def predict(self, document: Document) -> list[Anchored]:
         return [
@@ -97,3 +101,10 @@ def anchor_cases(gold: Annotation) -> Iterator[GoldArguments]:
             yield GoldArguments(
                 gold, Connective(gold.document, (index,)), relation.arg1.indices, arg2
             )
+
+
+def gold_arguments(gold: Annotation, *, with_anchors: bool) -> list[GoldArguments]:
+    explicit = [
+        GoldArguments(gold, c, r.arg1.indices, r.arg2.indices) for c, r in gold_connectives(gold)
+    ]
+    return [*explicit, *anchor_cases(gold)] if with_anchors else explicit

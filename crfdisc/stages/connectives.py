@@ -12,7 +12,7 @@ from crfdisc.core.connectives import GAP, HEADS, head_of
 from crfdisc.core.document import Document, Sentence
 from crfdisc.core.relation import Indices
 from crfdisc.features.candidates import Connective
-from crfdisc.stages.classifier import NO, YES, Classifier, Settings
+from crfdisc.stages.classifier import NO, YES, Classifier, Labelled, Settings
 from crfdisc.stages.findings import ScoredConnective
 from crfdisc.stages.gold import gold_connectives
 
@@ -27,6 +27,14 @@ class Lexicon:
     """Connectives in lower case, with `..` between the pieces of a discontinuous one."""
 
     entries: list[str]
+
+    @classmethod
+    def of(cls, corpus: Sequence[Annotation]) -> Lexicon:
+        """Add the connectives that recur in a corpus to the PDTB's 100."""
+        # Count each document once, however many parses of it the corpus holds.
+        distinct = {gold.document.id: gold for gold in corpus}.values()
+        uses = Counter(c.text for gold in distinct for c, _ in gold_connectives(gold))
+        return cls(sorted(HEADS | {text for text, count in uses.items() if count >= LEAST_USES}))
 
     @cached_property
     def _by_first_word(self) -> dict[str, list[list[_Phrase]]]:
@@ -67,16 +75,14 @@ class ConnectiveFinder:
 
     @classmethod
     def fit(cls, corpus: Sequence[Annotation], settings: Settings) -> ConnectiveFinder:
-        entries = set(HEADS)
-        if settings.options["learn_candidates"]:
-            # Count each document once, however many parses of it the corpus holds.
-            distinct = {gold.document.id: gold for gold in corpus}.values()
-            uses = Counter(c.text for gold in distinct for c, _ in gold_connectives(gold))
-            entries |= {text for text, count in uses.items() if count >= LEAST_USES}
-        lexicon = Lexicon(sorted(entries))
+        lexicon = Lexicon.of(corpus if settings.options["learn_candidates"] else ())
+        classifier = settings.learn(*cls.examples(corpus, lexicon))
+        return cls(lexicon, classifier, settings.options["threshold"])
+
+    @staticmethod
+    def examples(corpus: Sequence[Annotation], lexicon: Lexicon) -> Labelled:
         groups = [lexicon.candidates(gold.document, gold.document.sentences) for gold in corpus]
-        labels = [candidate_labels(gold, group) for gold, group in zip(corpus, groups, strict=True)]
-        return cls(lexicon, settings.learn(groups, labels), settings.options["threshold"])
+        return groups, list(map(candidate_labels, corpus, groups))
 
     def predict(
         self, document: Document, sentences: Sequence[Sentence] = ()

@@ -7,13 +7,14 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
+from typing import Any
 
 from crfdisc.core.annotation import Annotation, Links
 from crfdisc.core.document import Document
 from crfdisc.core.relation import Indices, Relation, RelationType, tidy
 from crfdisc.core.senses import map_sense
 from crfdisc.features.candidates import Pair
-from crfdisc.stages.classifier import NO, YES, Classifier, Settings
+from crfdisc.stages.classifier import NO, YES, Classifier, Labelled, Settings
 
 
 @dataclass(frozen=True)
@@ -28,6 +29,13 @@ class PairFinder:
     ) -> PairFinder:
         """`corpus` must carry predicted links, if the features read them."""
         across = settings.options["across_paragraphs"]
+        classifier = settings.learn(*cls.examples(corpus, clusters, across))
+        return cls(classifier, settings.options["threshold"], across)
+
+    @staticmethod
+    def examples(
+        corpus: Sequence[Annotation], clusters: Mapping[str, str], across: bool
+    ) -> Labelled:
         groups, labels = [], []
         for gold in corpus:
             explicit = [(r.arg1.indices, r.arg2.indices) for _, r in gold.explicit()]
@@ -35,7 +43,7 @@ class PairFinder:
             pairs = adjacent_pairs(gold.document, explicit, across)
             groups.append([replace(pair, clusters=clusters, links=gold.links) for pair in pairs])
             labels.append([YES if p.sentence_numbers in related else NO for p in groups[-1]])
-        return cls(settings.learn(groups, labels), settings.options["threshold"], across)
+        return groups, labels
 
     def predict(
         self,
@@ -59,7 +67,13 @@ class PairSenseLabeller:
     def fit(
         cls, corpus: Sequence[Annotation], clusters: Mapping[str, str], settings: Settings
     ) -> PairSenseLabeller:
-        options, by_sense = settings.options, defaultdict(list)
+        return cls(settings.learn(*cls.examples(corpus, clusters, settings.options)))
+
+    @staticmethod
+    def examples(
+        corpus: Sequence[Annotation], clusters: Mapping[str, str], options: Mapping[str, Any]
+    ) -> Labelled:
+        by_sense = defaultdict(list)
         for gold in corpus:
             for relation in gold:
                 first, second = _sentences(relation)
@@ -73,7 +87,7 @@ class PairSenseLabeller:
                     )
         groups = _balanced(by_sense) if options["balance"] else by_sense
         labels = [[sense] * len(pairs) for sense, pairs in groups.items()]
-        return cls(settings.learn(list(groups.values()), labels))
+        return list(groups.values()), labels
 
     def predict(self, pairs: Sequence[Pair]) -> list[str]:
         return self.classifier.labels(pairs)

@@ -44,7 +44,7 @@ class Segmenter:
             if proposals and math.exp(log_p) < LEAST_PROBABILITY:
                 break
             labels = [classes[number] for number in numbers]
-            arg1, arg2 = merge(connective, labels)
+            arg1, arg2 = arguments_of(connective, [x.indices for x in connective.nodes], labels)
             if arg1 and arg2:
                 scored = math.exp(log_p), labels, len(proposals)
                 proposals.append(Arguments(connective.document, arg1, arg2, connective, *scored))
@@ -58,25 +58,27 @@ def constituents(connective: Connective) -> list[Constituent]:
 
 
 def gold_labels(case: GoldArguments) -> list[str]:
+    return labels_of(case.connective, case.arg1, case.arg2)
+
+
+def labels_of(connective: Connective, arg1: Indices, arg2: Indices) -> list[str]:
     """Give each constituent the label that most of its words have."""
-    owners = dict.fromkeys(case.arg1, ARG1) | dict.fromkeys(case.arg2, ARG2)
-    is_word = case.connective.document.is_word
+    owners = dict.fromkeys(arg1, ARG1) | dict.fromkeys(arg2, ARG2)
+    is_word = connective.document.is_word
     votes = (
         [owners.get(index, NON) for index in node.indices if is_word[index]]
-        for node in case.connective.nodes
+        for node in connective.nodes
     )
     return [max((ARG2, ARG1, NON), key=words.count) for words in votes]
 
 
-def merge(connective: Connective, labels: Sequence[str]) -> tuple[Indices, Indices]:
-    """Join equal labels into arguments. Without an Arg1 here, it is the previous sentence."""
-    document, labelled = connective.document, list(zip(connective.nodes, labels, strict=True))
+def arguments_of(
+    connective: Connective, items: Sequence[Sequence[int]], labels: Sequence[str]
+) -> tuple[Indices, Indices]:
+    """Join the tokens of equal labels. Without an Arg1 here, it is the previous sentence."""
+    document, labelled = connective.document, list(zip(items, labels, strict=True))
     arg1, arg2 = (
-        tidy(
-            document,
-            [n for node, label in labelled if label == role for n in node.indices],
-            connective.indices,
-        )
+        tidy(document, [n for item, x in labelled if x == role for n in item], connective.indices)
         for role in (ARG1, ARG2)
     )
     return arg1 or next(earlier_sentences(document, connective.start), ()), arg2

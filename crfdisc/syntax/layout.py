@@ -147,7 +147,7 @@ class _Habits(NamedTuple):
 
 
 def _runs_on(line: str, following: str, *, may_be_whole: bool) -> bool:
-    """Say whether a break seems to fall inside a sentence. A heading `may_be_whole` with no stop."""
+    """Say whether a break seems to fall inside a sentence. A heading `may_be_whole` as it is."""
     stopless = not may_be_whole and len(line) > 55 and not _FINISHED.search(line)
     inside = following[0].islower() or _UNFINISHED.search(line[-6:]) or stopless
     return bool(inside) and not _LIST_MARK.match(following)

@@ -52,4 +52,6 @@ def without_trees(document: Document) -> Document:
 
 
 def without_vectors(document: Document) -> Document:
-    return replace(document, sentences=tuple(replace(s, vectors=None) for s in document.sentences))
+    return replace(
+        document, sentences=tuple(replace(s, vectors=None, states=None) for s in document.sentences)
+    )

@@ -13,10 +13,11 @@ from crfdisc.model.recipe import Recipe
 from crfdisc.model.stages import Stages
 from crfdisc.stages.antecedent import AntecedentRanker
 from crfdisc.stages.classifier import NoExamples
-from crfdisc.stages.clauses import ClauseFinder, anchor_cases
+from crfdisc.stages.clauses import ClauseFinder, gold_arguments
 from crfdisc.stages.confidence import Calibrator
 from crfdisc.stages.connectives import ConnectiveFinder
-from crfdisc.stages.gold import GoldArguments, gold_connectives
+from crfdisc.stages.findings import Finding
+from crfdisc.stages.gold import GoldArguments
 from crfdisc.stages.links import LinkParser
 from crfdisc.stages.pairs import PairFinder, PairSenseLabeller
 from crfdisc.stages.ranker import ProposalRanker
@@ -25,6 +26,7 @@ from crfdisc.stages.segmenter import Segmenter
 from crfdisc.stages.senses import SenseLabeller
 from crfdisc.stages.trimmer import Trimmer
 from crfdisc.training.folds import calibration_fold, out_of_fold, with_predicted_links
+from crfdisc.training.network import Network
 from crfdisc.training.preparation import (
     Syntax,
     TrainingSet,
@@ -56,13 +58,14 @@ class Trainer:
     def fit(self, data: TrainingSet) -> Stages:
         return self._fit_non_explicit(self._fit_explicit(data), data)
 
-    def calibrate(self, data: TrainingSet) -> Calibrator | None:
+    def calibrate(self, data: TrainingSet, network: Network | None = None) -> Calibrator | None:
         """Train on most documents, and learn from the rest how often that model is right."""
         seen, held = data.split(calibration_fold(data.gold))
         try:
             if not held.gold or not any(next(gold.explicit(), None) for gold in seen.gold):
                 raise NoExamples
-            stages, findings, right = self.fit(seen), [], []
+            stages, findings, right = self.fit(seen), list[Finding](), list[bool]()
+            stages = network.mixed_into(stages) if network else stages
             for gold in held.both:
                 truth = {
                     _words(
@@ -73,7 +76,8 @@ class Trainer:
                     )
                     for r in gold
                 }
-                found = stages.find(gold.document, non_explicit=True)
+                document = network.encoder.read(gold.document) if network else gold.document
+                found = stages.find(document, non_explicit=True)
                 findings += found
                 right += [_words(gold, *each.spans) in truth for each in found]
             return Calibrator.fit(findings, right)
@@ -94,10 +98,14 @@ class Trainer:
             return None
 
     def _fit_explicit(self, data: TrainingSet) -> Stages:
-        settings, both = self.recipe.stages, data.both
-        cases = [case for gold in both for case in _cases(gold, "clauses" in settings)]
+        settings, both = self.recipe.stages, [*data.both, *data.model_labelled]
+        cases = [
+            case
+            for gold in both
+            for case in gold_arguments(gold, with_anchors="clauses" in settings)
+        ]
         connectives = self._stage("connectives", ConnectiveFinder.fit, both) if cases else None
-        senses = self._stage("senses", SenseLabeller.fit, data.gold) if connectives else None
+        senses = self._stage("senses", SenseLabeller.fit, data.once) if connectives else None
         if not connectives or not senses:
             raise InputError(
                 "the training set has no explicit relations; check the corpus, its split and genres"
@@ -127,7 +135,7 @@ class Trainer:
         return replace(stages, trimmer=self._stage("trimmer", Trimmer.fit, cases, outputs))
 
     def _fit_non_explicit(self, stages: Stages, data: TrainingSet) -> Stages:
-        settings, corpus, links = self.recipe.stages, data.gold, None
+        settings, corpus, links = self.recipe.stages, data.once, None
         linked = [replace(gold, links={}) for gold in corpus]
         if "links" in settings:
             try:
@@ -140,17 +148,10 @@ class Trainer:
             links=links,
             pairs=self._stage("pairs", PairFinder.fit, linked, self.clusters),
             pair_senses=self._stage("pair_senses", PairSenseLabeller.fit, linked, self.clusters),
-            clauses=self._stage("clauses", ClauseFinder.fit, data.both),
+            clauses=self._stage("clauses", ClauseFinder.fit, [*data.both, *data.model_labelled]),
             clusters=self.clusters,
             altlex="pairs" in settings and settings["pairs"].options["altlex"],
         )
-
-
-def _cases(gold: Annotation, with_anchors: bool) -> list[GoldArguments]:
-    explicit = [
-        GoldArguments(gold, c, r.arg1.indices, r.arg2.indices) for c, r in gold_connectives(gold)
-    ]
-    return [*explicit, *anchor_cases(gold)] if with_anchors else explicit
 
 
 def _words(gold: Annotation, *spans: Indices) -> tuple[Indices, ...]:

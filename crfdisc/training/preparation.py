@@ -29,10 +29,16 @@ class TrainingSet(NamedTuple):
 
     gold: Sequence[Annotation]
     reparsed: Sequence[Annotation] = ()
+    model_labelled: Sequence[Annotation] = ()
 
     @property
     def both(self) -> list[Annotation]:
         return [*self.gold, *self.reparsed]
+
+    @property
+    def once(self) -> list[Annotation]:
+        """Each text once, for the stages that hardly depend on its trees."""
+        return [*self.gold, *self.model_labelled]
 
     def split(self, held: Collection[str]) -> tuple["TrainingSet", "TrainingSet"]:
         """Part the documents that are not `held` from those that are."""

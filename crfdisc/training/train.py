@@ -2,11 +2,13 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 from crfdisc.core.annotation import Annotation
 from crfdisc.core.errors import require_extra
 from crfdisc.core.progress import Progress, silent
+from crfdisc.encoder.base import base_files
 from crfdisc.features.catalogue import Feature
 from crfdisc.model.folder import provenance
 from crfdisc.model.recipe import RecipeSource, load_recipe
@@ -15,7 +17,8 @@ from crfdisc.pipeline.analyser import Analyser
 from crfdisc.pipeline.parser import Parser
 from crfdisc.training.corpora import Corpus, gold_corpus
 from crfdisc.training.fitting import Trainer
-from crfdisc.training.preparation import Syntax
+from crfdisc.training.network import train_networks
+from crfdisc.training.preparation import Syntax, prepare
 
 
 def train(
@@ -27,38 +30,53 @@ def train(
     explicit_only: bool = False,
     features: Iterable[Feature] = (),
     syntax: Location | None = None,
+    model_labelled: Corpus | None = None,
+    checkpoint: Location | None = None,
     progress: Progress = silent,
 ) -> Parser:
     """Train a recipe. The same corpus and recipe give the same model.
 
     Args:
         corpus: A corpus folder, or documents from `read`.
-        recipe: "default", "clac", "yoshida", a TOML file, or a mapping laid out like one.
+        recipe: "default", "large", "clac", "yoshida", a TOML file, or a mapping laid out like one.
         split: The default is "train" where the corpus has splits, and otherwise everything.
         exclude_genres: GUM genres to leave out.
         explicit_only: Leave out the stages for non-explicit relations.
         features: Feature functions of your own, which the recipe names.
         syntax: A folder from `train-syntax`, in place of the bundled parser and encoder.
+        model_labelled: A corpus that a better model labelled, to learn from beside the gold.
+        checkpoint: A file from which the training of a recipe's `[encoder]` can resume.
     """
     plan = load_recipe(recipe, features, explicit_only=explicit_only)
     if any(settings.method == "convnet" for settings in plan.stages.values()):
         otherwise = ", or train with --explicit-only"
         require_extra("neural", "torch", purpose="training a ConvNet", otherwise=otherwise)
+    if plan.encoder:
+        base_files(plan.encoder["base"])  # fail now, and not after the other stages
     progress("Reading the corpus", 0, 1)
     documents = gold_corpus(corpus, split, "train", exclude_genres)
     own = load_syntax(syntax) if syntax else None
     parsing: Syntax = (lambda: own) if own else bundled_syntax
     trainer, data = Trainer.set_up(documents, plan, parsing, progress)
-    stages = trainer.fit(data)
+    taught = gold_corpus(model_labelled, "all", "all") if model_labelled else []
+    taught = list(prepare(taught, plan, parsing, progress).gold)
+    stages, early, network = trainer.fit(data._replace(model_labelled=taught)), None, None
+    if plan.encoder:
+        early, network = train_networks(
+            data.gold, plan, Path(checkpoint) if checkpoint else None, progress
+        )
+        stages = network.mixed_into(stages)
     if plan.training["calibrate"]:
-        stages = replace(stages, calibrator=trainer.calibrate(data))
+        stages = replace(stages, calibrator=trainer.calibrate(data, early))
     about = {
         "name": plan.name,
         "recipe": plan.table,
-        "training_data": _describe(documents),
+        "training_data": _describe(documents)
+        | ({"model_labelled": _describe(taught)} if taught else {}),
         "libraries": provenance(),
     }
-    return Parser(Analyser(Model(about, stages, parsing() if plan.uses_encoder else None)))
+    encoder = parsing() if plan.uses_encoder else None
+    return Parser(Analyser(Model(about, stages, encoder, network.encoder if network else None)))
 
 
 def _describe(corpus: Sequence[Annotation]) -> dict[str, Any]:

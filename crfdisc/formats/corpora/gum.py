@@ -1,10 +1,11 @@
 """A checkout of GUM, with its GDTB relations and RST links."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from pathlib import Path
 
-from crfdisc.core.annotation import Annotation, Extent, Record
+from crfdisc.core.annotation import Annotation, Extent, Links, Record, Unit
 from crfdisc.core.brackets import read_brackets
 from crfdisc.core.document import Document
 from crfdisc.core.errors import InputError, unknown_name
@@ -14,7 +15,7 @@ from crfdisc.formats.documents.conllu import read_words, split_documents
 from crfdisc.formats.files import child, read_bytes, read_text
 
 _Misc = list[dict[str, str]]
-_UNIT = re.compile(r"(?P<label>[\w-]+):(?P<unit>\d+)(?:->(?P<head>\d+))?")
+_UNIT = re.compile(r"(?P<label>[\w-]+):(?P<unit>\d+)(?:->(?P<head>\d+))?(?P<signals>[^;]*)")
 _UNMASKED_TEXT = re.compile(rb"^# text = .*[^_\s]", re.MULTILINE)
 
 
@@ -77,10 +78,9 @@ def read_annotation(dep: Path, const: Path, skipped: Skipped) -> Annotation:
         document,
         gold_relations(document, _records(document, misc, dep), skipped),
         genre="".join(document.id.split("_")[1:2]),
-        attributions=frozenset(
-            index for unit, span in units if "attribution" in unit["label"] for index in span
-        ),
+        attributions=frozenset(n for x in units if "attribution" in x.label for n in x.indices),
         links=_sentence_links(document, units),
+        units=units,
     )
 
 
@@ -110,25 +110,40 @@ def _indices(ranges: str, count: int) -> tuple[int, ...]:
     return tuple(sorted(indices))
 
 
-def _units(misc: _Misc) -> list[tuple[re.Match[str], range]]:
-    """List the RST units with their tokens."""
+def _units(misc: _Misc) -> tuple[Unit, ...]:
     found = [
         (index, unit)
         for index, items in enumerate(misc)
         if (unit := _UNIT.match(items.get("Discourse", "")))
     ]
     ends = [start for start, _ in found[1:]] + [len(misc)]
-    return [(unit, range(start, end)) for (start, unit), end in zip(found, ends, strict=False)]
+    spans = {
+        unit["unit"]: range(start, end) for (start, unit), end in zip(found, ends, strict=False)
+    }
+
+    def signal(unit: re.Match[str], kinds: str) -> tuple[int, ...]:
+        marked = re.findall(rf"(?:{kinds})-(\d[\d,-]*\d|\d)", unit["signals"])
+        with suppress(ValueError):  # signals only help training, so a bad one is no fault
+            return _indices(",".join(marked), len(misc)) if "attribution" in unit["label"] else ()
+        return ()
+
+    return tuple(
+        Unit(
+            spans[unit["unit"]],
+            unit["label"],
+            spans.get(unit["head"], range(0)),
+            signal(unit, "sem-atsrc"),
+            signal(unit, "lex-indwd|lex-indph"),
+        )
+        for _, unit in found
+    )
 
 
-def _sentence_links(
-    document: Document, units: list[tuple[re.Match[str], range]]
-) -> dict[int, tuple[int, str]]:
+def _sentence_links(document: Document, units: Sequence[Unit]) -> Links:
     """Give each sentence the first link that leaves it, with the label's coarse class."""
-    sentence_of = {unit["unit"]: document.sentence_numbers[span.start] for unit, span in units}
-    links: dict[int, tuple[int, str]] = {}
-    for unit, _ in units:
-        sentence, head = sentence_of[unit["unit"]], sentence_of.get(unit["head"])
-        if head is not None and head != sentence:
-            links.setdefault(sentence, (head, unit["label"].split("-")[0]))
+    numbers, links = document.sentence_numbers, dict[int, tuple[int, str]]()
+    for unit in units:
+        sentence = numbers[unit.indices.start]
+        if unit.head and (head := numbers[unit.head.start]) != sentence:
+            links.setdefault(sentence, (head, unit.label.split("-")[0]))
     return links

@@ -1,0 +1,1 @@
+"""The discourse network of the large model."""
