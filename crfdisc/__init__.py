@@ -11,7 +11,7 @@ from crfdisc.core.annotation import Annotation
 from crfdisc.core.document import Document, Sentence, Token
 from crfdisc.core.errors import CrfdiscError, InputError, ModelError, UsageError
 from crfdisc.core.privacy import disable_telemetry as _disable_telemetry
-from crfdisc.core.relation import Relation, RelationType, Span
+from crfdisc.core.relation import Attribution, Relation, RelationType, Span
 from crfdisc.core.version import VERSION
 from crfdisc.pipeline.analysis import Analysis
 from crfdisc.pipeline.parser import Parser, load, segment
@@ -27,6 +27,7 @@ __version__ = VERSION
 __all__ = [
     "Analysis",
     "Annotation",
+    "Attribution",
     "Comparison",
     "CrfdiscError",
     "Document",

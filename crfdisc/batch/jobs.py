@@ -45,6 +45,7 @@ class Job:
             return Result(source.id, error=str(error) if named else f"{source.origin}: {error}")
         if self.explain:
             stages, pairs = self.analyser.model.stages, zip(analysis, findings, strict=True)
+            stages = stages if self.options.trim else stages.untrimmed()
             return Result(
                 source.id, "".join(explain(stages, *x) for x in pairs if self._wanted(x[0]))
             )

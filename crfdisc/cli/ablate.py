@@ -28,6 +28,7 @@ def ablate(
     dev: Annotated[Path | None, Option(help="Score on this corpus, and not the dev split.")] = None,
     folds: Annotated[int | None, Option(min=2, help="Cross-validate by document instead.")] = None,
     gold_input: Annotated[bool, Option("--gold-input", help="Score the stage alone.")] = False,
+    derived: terminal.DerivedOption = False,
     format: Annotated[
         _Layout | None, Option(case_sensitive=False, help="The default follows -o.")
     ] = None,
@@ -54,6 +55,7 @@ def ablate(
             dev=dev,
             folds=folds,
             gold_input=gold_input,
+            derived=derived,
             features=terminal.own_features(features),
             jobs=jobs or -1,
             progress=progress,

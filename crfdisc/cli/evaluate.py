@@ -33,6 +33,10 @@ def evaluate(
     reparse: Annotated[bool, Option("--reparse", help="Run the model on the raw text.")] = False,
     paragraphs: Annotated[bool, Option(help="Let the model see paragraph breaks.")] = True,
     minimal: Annotated[bool, Option("--minimal", help="Run the model with minimal spans.")] = False,
+    trim: Annotated[
+        bool | None, Option(help="The default is to trim, but not on GUM's own gold.")
+    ] = None,
+    derived: terminal.DerivedOption = False,
     by: Annotated[
         errors.Facet | None, Option(case_sensitive=False, help="Break scores down.")
     ] = None,
@@ -47,24 +51,15 @@ def evaluate(
     if systems and (model or len(systems) > 2):
         raise UsageError("give --model, one system file, or two system files")
     scorer = Scorer(match=match, threshold=threshold, official=official, senses=senses)
-    truth = evaluation.read_gold(gold, split)
+    gold_set = evaluation.read_gold(gold, split, derived=derived)
     sources: list[evaluation.System] = [*(systems or [])] or [
         load(model or "default", syntax=syntax, features=terminal.own_features(features))
     ]
+    running = evaluation.Running(reparse=reparse, paragraphs=paragraphs, minimal=minimal, trim=trim)
     with terminal.progress_bar() as progress:
-        outputs = [
-            evaluation.read_system(
-                source,
-                truth,
-                reparse=reparse,
-                paragraphs=paragraphs,
-                minimal=minimal,
-                official=official,
-                progress=progress,
-            )
-            for source in sources
-        ]
-    results, facts = [scorer.score(truth, output) for output in outputs], list[dict[str, Any]]()
+        scored = (evaluation.score_system(x, gold_set, scorer, running, progress) for x in sources)
+        results, outputs = zip(*scored, strict=True)
+    truth, facts = gold_set.documents, list[dict[str, Any]]()
     for scores in results:
         facts.append(scores.to_dict())
         if by:

@@ -26,7 +26,8 @@ def segment(
     inputs: Annotated[list[Path], typer.Argument(help="Files, folders, or - for standard input.")],
     model: terminal.ModelOption = "default",
     non_explicit: Annotated[bool, Option("--all", help="Add the non-explicit relations.")] = False,
-    minimal: Annotated[bool, Option("--minimal", help="Trim to the PDTB's minimal spans.")] = False,
+    minimal: Annotated[bool, Option("--minimal", help="Trim further, to minimal spans.")] = False,
+    trim: Annotated[bool, Option(help="Cut attributions and opening words.")] = True,
     format: Annotated[
         Format | None, Option(case_sensitive=False, help="The default is text, or follows -o.")
     ] = None,
@@ -64,7 +65,11 @@ def segment(
         check_not_input(output, inputs)
     analyser = Analyser.load(model, syntax, terminal.own_features(features))
     options = Options(
-        non_explicit=non_explicit, minimal=minimal, min_confidence=min_confidence, senses=senses
+        non_explicit=non_explicit,
+        minimal=minimal,
+        min_confidence=min_confidence,
+        senses=senses,
+        trim=trim,
     )
     analyser.check(options)
     colour = not output and sys.stdout.isatty() and not os.environ.get("NO_COLOR")

@@ -28,6 +28,9 @@ FeaturesOption = Annotated[
 SyntaxOption = Annotated[
     Path | None, typer.Option(help="A folder from train-syntax, in place of the bundled parser.")
 ]
+DerivedOption = Annotated[
+    bool, typer.Option("--derived", help="Use GUM's gold as the PDTB would mark it.")
+]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from bisect import bisect_right
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 from itertools import pairwise
@@ -12,6 +12,7 @@ from crfdisc.core.connectives import head_of
 from crfdisc.core.document import Document, Token
 from crfdisc.core.errors import InputError
 from crfdisc.core.pickling import loads_older_pickles
+from crfdisc.core.roles import role_names
 
 Indices = tuple[int, ...]
 """Ascending document token indices."""
@@ -64,10 +65,24 @@ class Span:
         return f"Span({self.text!r})"
 
 
+@dataclass(frozen=True, slots=True)
+class Attribution:
+    """Who said or thought something, and the words that show it. `denied` means it is rejected."""
+
+    source: Span | None
+    cue: Span
+    denied: bool = False
+
+
 @loads_older_pickles
 @dataclass(frozen=True, slots=True)
 class Relation:
-    """A discourse relation. `confidence` estimates the chance that all its spans are right."""
+    """A discourse relation.
+
+    `confidence` estimates the chance that all its spans are right, and `sense_confidence` that
+    it exists with this sense. `attribution` is None where the writer asserts the relation. An
+    argument has one of its own if that was trimmed from it: "Rents rose, *she said*. But...".
+    """
 
     type: RelationType
     connective: Span | None
@@ -75,6 +90,16 @@ class Relation:
     arg2: Span
     senses: tuple[str, ...]
     confidence: float | None = None
+    attribution: Attribution | None = None
+    sense_confidence: float | None = None
+    arg1_attribution: Attribution | None = None
+    arg2_attribution: Attribution | None = None
+
+    @property
+    def roles(self) -> Mapping[str, Span]:
+        """The arguments under plain names, such as cause and effect; none if symmetric."""
+        names = role_names(self.sense, self.head)
+        return dict(zip(names, (self.arg1, self.arg2), strict=False))
 
     @property
     def sense(self) -> str:

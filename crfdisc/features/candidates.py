@@ -124,15 +124,48 @@ class Arguments(Pair):
         return self.arg1[0] in self.connective.sentence.indices
 
 
+@dataclass(frozen=True, eq=False)
+class Report:
+    """A verb, or "according", that may attribute its `content` to a `source`.
+
+    The `phrase` around it is a "lead" before the content, an "aside" after or inside it, or
+    an "according" phrase. All are document token indices; `source` may be empty.
+    """
+
+    document: Document
+    kind: str
+    verb: int
+    cue: range
+    source: range
+    phrase: range
+    content: frozenset[int]
+    denied: bool = False
+
+    @property
+    def is_personal(self) -> bool:
+        """Whether the source is only I, we or you."""
+        return [self.document.words[n] for n in self.source] in (["i"], ["we"], ["you"])
+
+
 @dataclass(frozen=True, slots=True)
 class Piece:
-    """A constituent or a token of an argument, which the trimmer may cut."""
+    """A constituent or a token of an argument, which the trimmer may cut.
+
+    A whole phrase also has its tokens in `phrase`, and its `report` if it is an attribution.
+    """
 
     arguments: Arguments
     role: str
     indices: Indices
     node: Node
     attribution: str
+    phrase: Indices = ()
+    report: Report | None = None
+
+    @property
+    def extent(self) -> Sequence[int]:
+        """The tokens that a cut removes."""
+        return self.phrase or self.node.indices
 
     @property
     def document(self) -> Document:

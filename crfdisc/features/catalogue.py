@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from crfdisc.core.errors import UsageError, unknown_name
-from crfdisc.features import arguments, connective, constituent, pair, piece
+from crfdisc.features import arguments, connective, constituent, pair, piece, report
 
 Feature = Callable[[Any], Any]
 """A function from a candidate to a string, a number, a list of strings or a vector."""
@@ -44,6 +44,7 @@ GROUPS: Mapping[str, Groups] = {
     "Arguments": _joined(_INHERITED, pair.GROUPS, arguments.GROUPS),
     "Piece": _joined(piece.GROUPS),
     "Pair": _joined(pair.GROUPS),
+    "Report": _joined(report.GROUPS),
 }
 """The feature groups for each class of candidate."""
 BUILT_IN = {
@@ -52,7 +53,8 @@ BUILT_IN = {
 }
 _ENCODER_FEATURES = {
     feature.__name__
-    for name, group in GROUPS["Arguments"].items()
+    for groups in GROUPS.values()
+    for name, group in groups.items()
     if name.endswith("_vectors")
     for feature in group
 }

@@ -1,9 +1,10 @@
 """Features of a constituent or token inside an argument, for the trimmer."""
 
+from crfdisc.core.connectives import class_of
 from crfdisc.core.heads import head_leaf
 from crfdisc.core.tree import label_of
 from crfdisc.features.candidates import Piece
-from crfdisc.features.values import rule_of, yes_no
+from crfdisc.features.values import bucket, rule_of, yes_no
 
 
 def piece_head(p: Piece) -> str:
@@ -55,7 +56,45 @@ def piece_opening(p: Piece) -> str:
     return next((words[n] for n in (start, max(0, start - 1)) if not is_word[n]), "none")
 
 
+def phrase_scope(p: Piece) -> str:
+    """The kind of phrase, and whether the connective lies in what it attributes."""
+    inside = p.report and p.arguments.connective.start in p.report.content
+    return f"{p.attribution} {yes_no(inside)}"
+
+
+def phrase_word(p: Piece) -> str:
+    """An attribution's verb, or else the phrase's words and its first tag."""
+    words = p.document.words
+    if p.report:
+        return words[p.report.verb][:5]
+    return f"{' '.join(words[n] for n in p.extent)} {p.document.leaves[p.extent[0]].label}"
+
+
+def phrase_setting(p: Piece) -> list[str]:
+    """How the phrase lies in its argument, and whether it is denied or has its own subject."""
+    document, report, first, last = p.document, p.report, p.extent[0], p.extent[-1]
+    before = sum(document.is_word[n] for n in p.indices if n < first)
+    facts = [
+        f"before={bucket(before)}",
+        f"rest={yes_no(any(document.is_word[n] for n in set(p.indices) - set(p.extent)))}",
+        f"opens={yes_no(first == document.sentence_of(first).start)}",
+        f"comma={yes_no(document.words[last + 1 : last + 2] == (',',))}",
+    ]
+    if report:
+        subject = report.source and report.source[0] in p.extent
+        facts += [f"denied={report.denied}", f"subject={yes_no(subject)} {report.is_personal}"]
+    return facts
+
+
+def phrase_connective(p: Piece) -> list[str]:
+    """The connective, its class and its parent's label, each with the argument's role."""
+    c = p.arguments.connective
+    facts = c.text, class_of(c.text), label_of(c.node.parent), yes_no(p.arguments.in_one_sentence)
+    return [f"{p.role} {fact}" for fact in facts]
+
+
 GROUPS = {
     "clac_trimmer": [piece_head, piece_label, piece_place, upper_rules, role, piece_siblings],
     "setting": [attribution, one_sentence, piece_opening],
+    "phrase": [phrase_scope, phrase_word, phrase_setting, phrase_connective],
 }

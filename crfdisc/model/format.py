@@ -12,12 +12,13 @@ from crfdisc.encoder.network import DiscourseEncoder, Head
 from crfdisc.learners import convnet, crf, kernel, linear, rows, tree
 from crfdisc.model.stages import Stages
 from crfdisc.stages.antecedent import AntecedentRanker
+from crfdisc.stages.attributions import AttributionFinder
 from crfdisc.stages.classifier import Classifier
 from crfdisc.stages.clauses import ClauseFinder
 from crfdisc.stages.confidence import Calibrator
 from crfdisc.stages.connectives import ConnectiveFinder, Lexicon
 from crfdisc.stages.links import LinkParser
-from crfdisc.stages.mixed import Mixed, MixedLabellings, MixedRanker
+from crfdisc.stages.mixed import Mixed, MixedLabellings
 from crfdisc.stages.pairs import PairFinder, PairSenseLabeller
 from crfdisc.stages.ranker import ProposalRanker
 from crfdisc.stages.rules import PositionClassifier
@@ -52,7 +53,7 @@ KINDS = {
     "stages": _kind(
         Stages,
         """connectives senses position segmenter ranker antecedent trimmer links pairs pair_senses
-        clauses calibrator clusters altlex""",
+        clauses calibrator clusters altlex attributions trimmed_calibrator sense_calibrator""",
     ),
     "syntax": _kind(SyntaxModel, "tags labels tokenizer network"),
     "connectives": _stage(ConnectiveFinder, "lexicon threshold"),
@@ -61,7 +62,8 @@ KINDS = {
     "segmenter": _stage(Segmenter),
     "proposal_ranker": _stage(ProposalRanker, "count"),
     "antecedent": _stage(AntecedentRanker),
-    "trimmer": _stage(Trimmer, "threshold set_off_only"),
+    "trimmer": _stage(Trimmer, "threshold set_off_only phrases_only derived"),
+    "attributions": _stage(AttributionFinder, "threshold"),
     "senses": _stage(SenseLabeller),
     "links": _stage(LinkParser, "labeller"),
     "pairs": _stage(PairFinder, "threshold across_paragraphs"),
@@ -69,10 +71,9 @@ KINDS = {
     "clauses": _stage(ClauseFinder, "threshold"),
     "mixed": _kind(Mixed, "features learner head share"),
     "mixed_labellings": _kind(MixedLabellings, "features learner head share"),
-    "mixed_ranker": _stage(MixedRanker, "count"),
     "head": _kind(Head, "name classes kinds spans weights"),
     "discourse_encoder": _kind(DiscourseEncoder, "base checksums layers adapted weights"),
-    "calibrator": _kind(Calibrator, "model"),
+    "calibrator": _kind(Calibrator, "model of_senses"),
     "judge": _kind(Classifier, "features learner"),
     "encoding": _kind(rows.Encoding, "columns vectors"),
     "linear": _kind(linear.Linear, "classes encoding weights"),

@@ -42,8 +42,17 @@ SECTIONS = {
     "segmenter": Section("Constituent", ("crf", "rules", *CLASSIFIERS), {}),
     "ranker": Section("Arguments", _RANKING, {"proposals": 10}),
     "antecedent": Section("Arguments", _RANKING, {}),
+    "attributions": Section("Report", ("rules", *CLASSIFIERS), {"threshold": 0.5}),
     "trimmer": Section(
-        "Piece", CLASSIFIERS, {"threshold": 0.7, "set_off_only": False, "learn_attributions": False}
+        "Piece",
+        CLASSIFIERS,
+        {
+            "threshold": 0.7,
+            "set_off_only": False,
+            "learn_attributions": False,
+            "phrases_only": False,
+            "derived": False,
+        },
     ),
     "senses": Section("Arguments", CLASSIFIERS, {}),
     "links": Section("Pair", _RANKING, {}),

@@ -17,7 +17,6 @@ from crfdisc.features.catalogue import Feature
 from crfdisc.model.store import Location, Model, bundled_syntax, load_model, load_syntax
 from crfdisc.pipeline.analysis import Analysis
 from crfdisc.stages.findings import Finding
-from crfdisc.stages.minimal import minimal_findings
 from crfdisc.syntax.preprocessing import Preprocessor, TreeMaker, without_vectors
 
 Text = str | Document | Annotation
@@ -31,6 +30,7 @@ class Options:
     minimal: bool = False
     min_confidence: float = 0.0
     senses: Inventory = "model"
+    trim: bool = True
 
 
 class Traced(NamedTuple):
@@ -55,6 +55,8 @@ class Analyser:
     def check(self, options: Options) -> None:
         if options.senses not in get_args(Inventory):
             raise unknown_name("sense inventory", options.senses, get_args(Inventory))
+        if options.minimal and not options.trim:
+            raise UsageError("--minimal works on top of the trimmer; drop it, or drop --no-trim")
         if options.non_explicit and not self.model.stages.pair_senses:
             raise UsageError(
                 "this model finds explicit relations only; use the default model, "
@@ -77,8 +79,8 @@ class Analyser:
     def analyse(self, text: Text, options: Options) -> Traced:
         self.check(options)
         document, stages = self.prepare(text), self.model.stages
-        findings = stages.find(document, non_explicit=options.non_explicit)
-        findings = minimal_findings(findings) if options.minimal else findings
+        stages = stages if options.trim else stages.untrimmed()
+        findings = stages.find(document, non_explicit=options.non_explicit, minimal=options.minimal)
         bare = without_vectors(document)
         relations = with_whole_brackets(bare, stages.relations(bare, findings))
         kept = [
@@ -88,8 +90,11 @@ class Analyser:
         ]
         return Traced(Analysis(bare, tuple(x for x, _ in kept)), [x for _, x in kept])
 
-    def arguments(self, text: Document, connective: Sequence[int]) -> tuple[Span, Span] | None:
+    def arguments(
+        self, text: Document, connective: Sequence[int], *, trim: bool
+    ) -> tuple[Span, Span] | None:
         document, stages = self.prepare(text), self.model.stages
+        stages = stages if trim else stages.untrimmed()
         indices = Span(document, tuple(sorted(set(connective)))).indices
         sentence = document.sentence_of(indices[0])
         if indices[-1] >= sentence.end:
@@ -100,6 +105,8 @@ class Analyser:
         bare = without_vectors(document)
         if trace is None:
             return None
+        if stages.trimmer and stages.trimmer.runs_last:
+            trace = stages.trimmer.predict(trace.trimmed, stages.voices(document))
         signal, arg1, arg2 = (Span(bare, x) for x in (indices, *trace.trimmed.both))
         [whole] = with_whole_brackets(
             bare, [Relation(RelationType.EXPLICIT, signal, arg1, arg2, ())]

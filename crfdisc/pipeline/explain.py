@@ -46,12 +46,13 @@ def _reasons(stages: Stages, trace: Trace, chance: float) -> Iterator[str]:
         yield _line("Arg1", f"none in this sentence; took the one {second - first} back")
     if trimmer := stages.trimmer:
         for piece in cuts:
-            cut = Span(document, tuple(piece.node.indices)).text
+            cut = Span(document, tuple(piece.extent)).text
             yield _line("trimmer", f"cut '{cut}': {trimmer.classifier.explain(piece, CUT)}")
         if not cuts:
             yield _line("trimmer", "cut nothing")
-    [sense] = stages.senses.predict([trimmed])
-    yield _line("sense", stages.senses.classifier.explain(trimmed, sense))
+    judged = arguments if stages.trimmer and stages.trimmer.runs_last else trimmed
+    [(sense, _)] = stages.senses.predict([judged])
+    yield _line("sense", stages.senses.classifier.explain(judged, sense))
 
 
 def _line(stage: str, reason: str) -> str:

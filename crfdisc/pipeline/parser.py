@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -26,6 +26,11 @@ class Parser:
     _analyser: Analyser
 
     @property
+    def about(self) -> Mapping[str, Any]:
+        """The model's name, recipe and training data, as its manifest gives them."""
+        return self._analyser.model.about
+
+    @property
     def finds_non_explicit(self) -> bool:
         """Whether the model has the stages that `non_explicit=True` needs."""
         return self._analyser.model.stages.pair_senses is not None
@@ -38,17 +43,23 @@ class Parser:
         minimal: bool = False,
         min_confidence: float = 0.0,
         senses: Inventory = "model",
+        trim: bool = True,
     ) -> Analysis:
         """Analyse a string or a document. Of an annotated one, only the document is read.
 
         Args:
             non_explicit: Also find implicit, EntRel, AltLex and question-answer relations.
-            minimal: Trim arguments to the PDTB's minimal spans.
+            minimal: Trim arguments further, to the PDTB's minimal spans.
             min_confidence: Leave out relations below this confidence.
             senses: Map senses to "conll", "level1" or "level2".
+            trim: If false, give the segmenter's spans, with their attributions and opening words.
         """
         options = Options(
-            non_explicit=non_explicit, minimal=minimal, min_confidence=min_confidence, senses=senses
+            non_explicit=non_explicit,
+            minimal=minimal,
+            min_confidence=min_confidence,
+            senses=senses,
+            trim=trim,
         )
         return self._analyser.analyse(text, options).analysis
 
@@ -58,9 +69,11 @@ class Parser:
             raise UsageError("pipe takes several texts; call the parser itself on one")
         return (self(text, **options) for text in texts)
 
-    def arguments(self, document: Document, connective: Sequence[int]) -> tuple[Span, Span] | None:
+    def arguments(
+        self, document: Document, connective: Sequence[int], *, trim: bool = True
+    ) -> tuple[Span, Span] | None:
         """Find Arg1 and Arg2 for a connective's token indices, or None if there are not two."""
-        return self._analyser.arguments(document, connective)
+        return self._analyser.arguments(document, connective, trim=trim)
 
     def save(self, folder: Location) -> None:
         """Write a model folder. An existing model there is replaced whole."""

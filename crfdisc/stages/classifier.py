@@ -10,8 +10,11 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from crfdisc.core.errors import CrfdiscError
+from crfdisc.features.candidates import Arguments
 from crfdisc.features.catalogue import FeatureSet
 from crfdisc.learners import tree
+from crfdisc.learners.chain import Chain
+from crfdisc.learners.crf import chain_of
 from crfdisc.learners.methods import CLASSIFIERS, METHODS
 from crfdisc.learners.rows import Floats, Learner, Row
 
@@ -52,8 +55,17 @@ class Classifier:
             return [0.0] * len(candidates)
         return list(self.probabilities(candidates)[:, self.learner.classes.index(label)].tolist())
 
-    def labels(self, candidates: Sequence[Any]) -> list[str]:
-        return [self.learner.classes[n] for n in self.probabilities(candidates).argmax(axis=1)]
+    def best(self, candidates: Sequence[Any]) -> list[tuple[str, float]]:
+        """Give each candidate its likeliest label, with that label's probability."""
+        rows = self.probabilities(candidates)
+        return [(self.learner.classes[row.argmax()], float(row.max())) for row in rows]
+
+    def chain(self, sequence: Sequence[Any]) -> Chain:
+        return chain_of(self.learner, self.rows(sequence))
+
+    def widened(self, rivals: list[Arguments]) -> list[Arguments]:
+        """Let a classifier that ranks proposals add its own."""
+        return rivals
 
     def explain(self, candidate: Any, label: str) -> str:
         return self.learner.explain(self.features.row(candidate), label)

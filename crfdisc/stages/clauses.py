@@ -24,6 +24,7 @@ class Anchored(NamedTuple):
     anchor: Connective
     sense: str
     probability: float
+    sense_chance: float
 
 
 @dataclass(frozen=True)
@@ -56,7 +57,9 @@ class ClauseFinder:
             chances = dict(zip(classes, row.tolist(), strict=True))
             unrelated = chances.pop(NO, 0.0)
             if chances:
-                yield Anchored(anchor, max(chances, key=chances.__getitem__), 1 - unrelated)
+                sense = max(chances, key=chances.__getitem__)
+                share = chances[sense] / (sum(chances.values()) or 1)
+                yield Anchored(anchor, sense, 1 - unrelated, share)
 
 
 def is_anchor(document: Document, index: int) -> bool:

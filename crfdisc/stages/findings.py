@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from crfdisc.core.relation import Indices, RelationType
-from crfdisc.features.candidates import Arguments, Connective, Pair, Piece
+from crfdisc.features.candidates import Arguments, Connective, Pair, Piece, Report
 
 
 class ScoredConnective(NamedTuple):
@@ -30,6 +30,8 @@ class Finding(NamedTuple):
     detection: float
     segmentation: float = 1.0
     trace: Trace | None = None
+    sense_chance: float = 1.0
+    reports: tuple[Report | None, ...] = (None, None, None)  # of the relation, Arg1 and Arg2
 
     @property
     def spans(self) -> tuple[Indices, Indices, Indices]:

@@ -39,10 +39,10 @@ class LinkParser:
             if rivals := list(_rivals(document, number).values()):
                 chances = self.classifier.chances(rivals, BEST)
                 chosen[number] = rivals[chances.index(max(chances))]
-        labels = self.labeller.labels(list(chosen.values()))
+        labels = self.labeller.best(list(chosen.values()))
         return {
             number: (pair.sentence_numbers[0], label)
-            for (number, pair), label in zip(chosen.items(), labels, strict=True)
+            for (number, pair), (label, _) in zip(chosen.items(), labels, strict=True)
         }
 
 

@@ -12,8 +12,8 @@ from crfdisc.core.document import Document
 from crfdisc.core.relation import Indices, RelationType, tidy
 from crfdisc.core.tree import Node
 from crfdisc.features.candidates import Connective, top_nodes
-from crfdisc.stages.attribution import outer_phrases
 from crfdisc.stages.findings import Finding
+from crfdisc.stages.reporting_phrases import outer_phrases
 
 _FOCUS = frozenset(
     """even only just especially particularly partly mainly largely simply merely primarily
@@ -29,7 +29,8 @@ _MARKERS = frozenset({"so", "now", "well", "see", "okay", "yet"})
 _RELATIVE_TAGS = frozenset({"WDT", "WP"})
 
 
-def minimal_findings(findings: Sequence[Finding]) -> list[Finding]:
+def minimal_findings(findings: Sequence[Finding], *, trimmed: bool) -> list[Finding]:
+    """`trimmed` says that a trimmer has already judged the explicit relations' attributions."""
     explicit = [found for found in findings if found.type is RelationType.EXPLICIT]
     linking = {
         index
@@ -37,10 +38,10 @@ def minimal_findings(findings: Sequence[Finding]) -> list[Finding]:
         if class_of(Connective(found.pair.document, found.connective).text) != "subordinating"
         for index in found.connective
     }
-    return [_minimal(found, linking) for found in findings]
+    return [_minimal(found, linking, not (trimmed and found.trace)) for found in findings]
 
 
-def _minimal(found: Finding, linking: set[int]) -> Finding:
+def _minimal(found: Finding, linking: set[int], unframe: bool) -> Finding:
     document, connective = found.pair.document, found.connective
     arg1, arg2 = found.pair.both
     if found.type is RelationType.EXPLICIT:
@@ -54,7 +55,9 @@ def _minimal(found: Finding, linking: set[int]) -> Finding:
             arg1[0]
         ) is document.sentence_of(arg2[0]):
             arg1, arg2 = _nearest_conjuncts(document.leaves[connective[0]], arg1, arg2)
-    arg1, arg2 = (_trimmed(document, argument, connective, linking) for argument in (arg1, arg2))
+    arg1, arg2 = (
+        _trimmed(document, argument, connective, linking, unframe) for argument in (arg1, arg2)
+    )
     return found._replace(connective=connective, pair=replace(found.pair, arg1=arg1, arg2=arg2))
 
 
@@ -90,10 +93,11 @@ def _nearest_conjuncts(conjunction: Node, arg1: Indices, arg2: Indices) -> tuple
 
 
 def _trimmed(
-    document: Document, argument: Indices, connective: Indices, linking: set[int]
+    document: Document, argument: Indices, connective: Indices, linking: set[int], unframe: bool
 ) -> Indices:
     """Make each cut in turn, unless it would leave nothing."""
-    for extra in (*outer_phrases(document, argument), *_supplements(document, argument)):
+    frames = outer_phrases(document, argument) if unframe else ()
+    for extra in (*frames, *_supplements(document, argument)):
         argument = tidy(document, set(argument) - set(extra), connective) or argument
     while _is_opener(document, argument[0], linking) and (
         rest := tidy(document, argument[1:], connective)

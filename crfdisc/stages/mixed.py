@@ -17,7 +17,6 @@ from crfdisc.learners.linear import BEST, Ranker
 from crfdisc.learners.rows import Floats, softmax
 from crfdisc.stages.classifier import NO, Classifier
 from crfdisc.stages.queries import QUERIES, labelling_query, word_labels
-from crfdisc.stages.ranker import ProposalRanker
 from crfdisc.stages.segmenter import arguments_of, labels_of
 
 _LEAST = 1e-6
@@ -87,9 +86,3 @@ class MixedLabellings(Mixed):
             return rivals
         scored = _UNSEEN_PROBABILITY, labels_of(connective, arg1, arg2), len(rivals)
         return [*rivals, Arguments(document, arg1, arg2, connective, *scored)]
-
-
-class MixedRanker(ProposalRanker):
-    def predict(self, proposals: Sequence[list[Arguments]]) -> list[Arguments | None]:
-        assert isinstance(self.classifier, MixedLabellings)
-        return super().predict([self.classifier.widened(x) if x else x for x in proposals])

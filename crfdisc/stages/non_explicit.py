@@ -32,7 +32,7 @@ class NonExplicitStages(ExplicitStages):
     def _within(self, document: Document, explicit: Sequence[Finding]) -> Iterator[Finding]:
         found = self.clauses.predict(document) if self.clauses else []
         known = {each.connective: each.pair for each in explicit}
-        for (anchor, sense, chance), trace in zip(
+        for (anchor, sense, chance, share), trace in zip(
             found, self.arguments([each.anchor for each in found]), strict=True
         ):
             own = trace.trimmed if trace else None
@@ -40,7 +40,15 @@ class NonExplicitStages(ExplicitStages):
             if own and pair and pair.arg1[0] in anchor.sentence.indices:
                 arg2 = tidy(document, {*anchor.indices, *pair.arg2}, pair.arg1)
                 whole = Pair(document, pair.arg1, arg2)
-                yield Finding(RelationType.IMPLICIT, (), whole, sense, chance, own.probability)
+                yield Finding(
+                    RelationType.IMPLICIT,
+                    (),
+                    whole,
+                    sense,
+                    chance,
+                    own.probability,
+                    sense_chance=share,
+                )
 
     def _between(self, document: Document, explicit: Sequence[Finding]) -> Iterator[Finding]:
         if not self.pairs or not self.pair_senses:
@@ -49,9 +57,11 @@ class NonExplicitStages(ExplicitStages):
         joined = (each.pair.both for each in explicit)
         found = self.pairs.predict(document, joined, self.clusters, links)
         senses = self.pair_senses.predict([pair for pair, _ in found])
-        for (pair, chance), sense in zip(found, senses, strict=True):
+        for (pair, chance), (sense, share) in zip(found, senses, strict=True):
             kind = _TYPE_OF_SENSE.get(sense, RelationType.IMPLICIT)
-            yield self._as_altlex(pair, chance) or Finding(kind, (), pair, sense, chance)
+            yield self._as_altlex(pair, chance) or Finding(
+                kind, (), pair, sense, chance, sense_chance=share
+            )
 
     def _as_altlex(self, pair: Pair, chance: float) -> Finding | None:
         if self.altlex and self.pair_senses and (found := find_altlex(pair)):
@@ -73,7 +83,7 @@ class NonExplicitStages(ExplicitStages):
             if connective:
                 end = document.sentence_of(connective[0]).end
                 signal = Connective(document, tuple(n for n in connective if n < end))
-                [sense] = self.senses.predict([Arguments(document, arg1, arg2, signal)])
+                [(sense, _)] = self.senses.predict([Arguments(document, arg1, arg2, signal)])
                 findings.append(Finding(RelationType.EXPLICIT, connective, pair, sense, 1.0))
             else:
                 sense = self._implicit_sense(pair)
@@ -88,4 +98,4 @@ class NonExplicitStages(ExplicitStages):
             for found in self.clauses.score([Connective(pair.document, (anchor,))]):
                 return found.sense
         assert self.pair_senses, "the parser checks for non-explicit stages"
-        return self.pair_senses.predict([pair])[0]
+        return self.pair_senses.predict([pair])[0][0]

@@ -89,8 +89,8 @@ class PairSenseLabeller:
         labels = [[sense] * len(pairs) for sense, pairs in groups.items()]
         return list(groups.values()), labels
 
-    def predict(self, pairs: Sequence[Pair]) -> list[str]:
-        return self.classifier.labels(pairs)
+    def predict(self, pairs: Sequence[Pair]) -> list[tuple[str, float]]:
+        return self.classifier.best(pairs)
 
 
 def adjacent_pairs(

@@ -37,6 +37,7 @@ QUERIES: Mapping[str, Callable[[Any], Query]] = {
     "pairs": _of_pair,
     "pair_senses": _of_pair,
     "clauses": _of_connective,
+    "attributions": lambda report: Query([[report.verb]]),
 }
 
 

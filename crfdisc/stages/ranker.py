@@ -37,6 +37,7 @@ class ProposalRanker:
 
     def predict(self, proposals: Sequence[list[Arguments]]) -> list[Arguments | None]:
         """Pick one proposal for each connective."""
+        proposals = [self.classifier.widened(rivals) if rivals else [] for rivals in proposals]
         return [
             pick(self.classifier, rivals) if rivals else None
             for rivals in with_neighbours(proposals)

@@ -10,8 +10,7 @@ from itertools import islice
 from crfdisc.core.document import Document
 from crfdisc.core.relation import Indices, tidy
 from crfdisc.features.candidates import Arguments, Connective, Constituent
-from crfdisc.learners.crf import chain_of
-from crfdisc.learners.rows import Row
+from crfdisc.learners.chain import Chain
 from crfdisc.stages.classifier import Classifier, Settings
 from crfdisc.stages.gold import GoldArguments
 
@@ -32,14 +31,16 @@ class Segmenter:
 
     def predict(self, connective: Connective, count: int = 1) -> list[Arguments]:
         """Propose up to `count` pairs of arguments, best first, each with an Arg2."""
-        return self.decode(connective, self.classifier.rows(constituents(connective)), count)
+        if not connective.nodes:
+            return []
+        return self.decode(connective, self.classifier.chain(constituents(connective)), count)
 
-    def decode(self, connective: Connective, rows: Sequence[Row], count: int) -> list[Arguments]:
+    def decode(self, connective: Connective, chain: Chain, count: int) -> list[Arguments]:
         classes = self.classifier.learner.classes
-        if not rows or ARG2 not in classes:
+        if ARG2 not in classes:
             return []
         proposals: list[Arguments] = []
-        labellings = chain_of(self.classifier.learner, rows).labellings(classes.index(ARG2))
+        labellings = chain.labellings(classes.index(ARG2))
         for numbers, log_p in islice(labellings, count):
             if proposals and math.exp(log_p) < LEAST_PROBABILITY:
                 break

@@ -29,5 +29,5 @@ class SenseLabeller:
                 labels.append(relation.sense)
         return [candidates], [labels]
 
-    def predict(self, arguments: Sequence[Arguments]) -> list[str]:
-        return self.classifier.labels(arguments)
+    def predict(self, arguments: Sequence[Arguments]) -> list[tuple[str, float]]:
+        return self.classifier.best(arguments)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
@@ -9,9 +10,12 @@ from crfdisc.core.document import Document
 from crfdisc.core.relation import Indices, tidy
 from crfdisc.core.tree import Node
 from crfdisc.features.candidates import Arguments, Piece, top_nodes
-from crfdisc.stages.attribution import reporting_phrases
+from crfdisc.stages.attributions import Voices
 from crfdisc.stages.classifier import Classifier, Settings
+from crfdisc.stages.findings import Trace
 from crfdisc.stages.gold import GoldArguments
+from crfdisc.stages.openers import opener_at
+from crfdisc.stages.reporting_phrases import reporting_phrases
 from crfdisc.stages.segmenter import ARG1, ARG2
 
 CUT, KEEP = "cut", "keep"
@@ -20,41 +24,75 @@ _TIMES_OF_SPEECH = frozenset({"after", "and", "as", "before", "then", "when", "w
 
 @dataclass(frozen=True)
 class Trimmer:
+    """A `derived` one learned the PDTB's spans, where the other stages learned the corpus's."""
+
     classifier: Classifier
     threshold: float
     set_off_only: bool
+    phrases_only: bool = False
+    derived: bool = False
+
+    @property
+    def runs_last(self) -> bool:
+        """Otherwise it mends the segmenter's errors, and the later stages build on its cuts."""
+        return self.derived or self.phrases_only
 
     @classmethod
     def fit(
-        cls, cases: Sequence[GoldArguments], outputs: Sequence[Arguments | None], settings: Settings
+        cls,
+        cases: Sequence[GoldArguments],
+        outputs: Sequence[tuple[Arguments, Voices] | None],
+        settings: Settings,
     ) -> Trimmer:
         """Learn from out-of-fold output: on its own training data the segmenter hardly errs."""
-        groups, labels, set_off_only = [], [], settings.options["set_off_only"]
-        for case, arguments in zip(cases, outputs, strict=True):
-            if arguments:
+        groups, labels, options = [], [], settings.options
+        modes = options["set_off_only"], options["phrases_only"]
+        for case, output in zip(cases, outputs, strict=True):
+            if output:
                 wanted = {ARG1: set(case.arg1), ARG2: set(case.arg2)}
                 # An argument in the wrong place is no lesson in trimming.
-                group = [
-                    p
-                    for p in pieces(arguments, set_off_only)
-                    if not wanted[p.role].isdisjoint(p.indices)
-                ]
-                asides = case.gold.attributions if settings.options["learn_attributions"] else ()
+                group = [p for p in _offered(*output, *modes) if _is_near(p, wanted[p.role])]
+                asides = case.gold.attributions if options["learn_attributions"] else ()
                 groups.append(group)
                 labels.append([_label(piece, wanted[piece.role], asides) for piece in group])
-        return cls(settings.learn(groups, labels), settings.options["threshold"], set_off_only)
+        return cls(settings.learn(groups, labels), options["threshold"], *modes, options["derived"])
 
-    def cuts(self, arguments: Arguments) -> list[Piece]:
-        found = list(pieces(arguments, self.set_off_only))
+    def predict(self, arguments: Arguments, voices: Voices) -> Trace:
+        found = list(_offered(arguments, voices, self.set_off_only, self.phrases_only))
         chances = self.classifier.chances(found, CUT)
-        return [
-            piece for piece, chance in zip(found, chances, strict=True) if chance > self.threshold
-        ]
+        cuts = [x for x, chance in zip(found, chances, strict=True) if chance > self.threshold]
+        if not self.phrases_only:
+            return Trace(arguments, cuts, _without(arguments, cuts))
+        cuts = _from_the_start(cuts)
+        certainty = math.prod(max(chance, 1 - chance) for chance in chances)
+        trimmed = _without(arguments, cuts)
+        return Trace(arguments, cuts, replace(trimmed, probability=trimmed.probability * certainty))
 
 
-def without_cuts(arguments: Arguments, cuts: Sequence[Piece]) -> Arguments:
+def _offered(
+    arguments: Arguments, voices: Voices, set_off_only: bool, phrases_only: bool
+) -> Iterator[Piece]:
+    return phrases(arguments, voices) if phrases_only else pieces(arguments, set_off_only)
+
+
+def _is_near(piece: Piece, wanted: set[int]) -> bool:
+    return not wanted.isdisjoint([*piece.indices, *(piece.report.content if piece.report else ())])
+
+
+def _from_the_start(cuts: list[Piece]) -> list[Piece]:
+    """Drop the cut of a linking word that a kept word precedes."""
+    gone = {index for piece in cuts for index in piece.extent}
+
+    def opens(piece: Piece) -> bool:
+        before = (n for n in piece.indices if n < piece.extent[0])
+        return all(n in gone or not piece.document.is_word[n] for n in before)
+
+    return [piece for piece in cuts if piece.report or opens(piece)]
+
+
+def _without(arguments: Arguments, cuts: Sequence[Piece]) -> Arguments:
     """Remove the cuts from the arguments, but never leave one empty."""
-    cut = {index for piece in cuts for index in piece.node.indices}
+    cut = {index for piece in cuts for index in piece.extent}
     if not cut:
         return arguments
     document, connective = arguments.document, arguments.connective
@@ -66,6 +104,29 @@ def without_cuts(arguments: Arguments, cuts: Sequence[Piece]) -> Arguments:
     return replace(arguments, arg1=arg1 or arguments.arg1, arg2=arg2 or arguments.arg2)
 
 
+def phrases(arguments: Arguments, voices: Voices) -> Iterator[Piece]:
+    """Yield each argument's attribution phrases, and the linking words at its start."""
+    document, connective = arguments.document, arguments.connective
+    for role, indices in zip((ARG1, ARG2), arguments.both, strict=True):
+        covered: set[int] = set()
+        for report in voices.in_sentence_of(indices[0]):
+            inside = connective.start in report.content
+            # A relation inside what is reported has no use for anything before that.
+            start = 0 if inside and report.kind == "lead" else report.phrase.start
+            own = tuple(n for n in indices if start <= n < report.phrase.stop)
+            if report.verb in own and not report.verb < connective.start < report.phrase.stop:
+                covered.update(own)
+                node = top_nodes(document, own)[-1]
+                yield Piece(arguments, role, indices, node, report.kind, own, report)
+        for index in (n for n in indices if document.is_word[n]):
+            if index in covered:
+                continue
+            if not (opener := opener_at(document, index)):
+                break
+            covered.update(opener)
+            yield Piece(arguments, role, indices, document.leaves[index], "none", opener)
+
+
 def pieces(arguments: Arguments, set_off_only: bool) -> Iterator[Piece]:
     """Yield the arguments' constituents and words. A whole argument counts only as an attribution.
 
@@ -74,8 +135,8 @@ def pieces(arguments: Arguments, set_off_only: bool) -> Iterator[Piece]:
     document = arguments.document
     is_word = document.is_word
     for role, indices, tops in zip((ARG1, ARG2), arguments.both, arguments.tops, strict=True):
-        phrases = reporting_phrases(document, document.sentence_of(indices[0]))
-        kinds = {index: kind for kind, phrase in phrases for index in phrase}
+        found = reporting_phrases(document, document.sentence_of(indices[0]))
+        kinds = {index: kind for kind, phrase in found for index in phrase}
         nodes: Iterable[Node] = (node for top in tops for node in top.walk())
         if set_off_only:
             attributed = (
@@ -104,6 +165,6 @@ def _label(piece: Piece, wanted: set[int], attributed: Collection[int]) -> str:
 
     GDTB keeps about half of those asides, where the PDTB keeps none.
     """
-    marked = piece.attribution == "aside" and any(n in attributed for n in piece.node.indices)
-    extra = wanted.isdisjoint(piece.node.indices)
+    marked = piece.attribution == "aside" and any(n in attributed for n in piece.extent)
+    extra = wanted.isdisjoint([piece.report.verb] if piece.report else piece.extent)
     return CUT if extra or (marked and piece.arguments.in_one_sentence) else KEEP

@@ -19,7 +19,7 @@ from crfdisc.model.store import bundled_syntax
 from crfdisc.scoring.matching import Counts
 from crfdisc.stages.classifier import Examples, Settings
 from crfdisc.studies.comparison import Comparison
-from crfdisc.studies.isolation import stage_counts, target_of
+from crfdisc.studies.isolation import Measure, target_of
 from crfdisc.training.corpora import Corpus, gold_corpus
 from crfdisc.training.fitting import Trainer
 from crfdisc.training.folds import deal
@@ -39,6 +39,7 @@ def ablate(
     dev: Corpus | None = None,
     folds: int | None = None,
     gold_input: bool = False,
+    derived: bool = False,
     features: Iterable[Feature] = (),
     jobs: int = -1,
     progress: Progress = silent,
@@ -52,12 +53,15 @@ def ablate(
         dev: Scored on. The default is the corpus's dev split.
         folds: Cross-validate over the training documents, in place of `dev`.
         gold_input: Score the stage alone, on gold connectives or arguments.
+        derived: Score trimmed spans against GUM's derived gold, as a derived trimmer always is.
         features: Feature functions of your own, which the recipe names.
         jobs: Processes to use; -1 is one for each core.
     """
     plan = load_recipe(recipe, features, explicit_only=stage not in NON_EXPLICIT)
     if stage not in plan.stages:
         raise unknown_name("stage of this recipe", stage, plan.stages)
+    trimmer = plan.stages.get("trimmer")
+    derived |= stage in ("trimmer", "attributions") and bool(trimmer and trimmer.options["derived"])
     subsets = feature_subsets(plan.stages[stage].features, mode, units)
     training, held_out = _documents(corpus, dev, folds)
     if folds and not 2 <= folds <= len(training):
@@ -70,10 +74,13 @@ def ablate(
         rounds = [(data, prepare(held_out, once, bundled_syntax, progress))]
     counts: dict[str, dict[str, Counts]] = {name: {} for name in subsets}
     for seen, unseen in rounds:
-        for name, found in _Study(trainer, stage, gold_input).run(seen, unseen.gold, subsets, jobs):
+        for name, found in _Study(trainer, Measure(stage, gold_input, derived)).run(
+            seen, unseen.gold, subsets, jobs
+        ):
             counts[name].update(found)
     setting = f"{folds}-fold cross-validation" if folds else "dev"
     route = "gold input" if gold_input else "end to end"
+    route += ", derived gold" if derived else ""
     return Comparison.of(
         f"{plan.name} {stage}, {' '.join(target_of(stage))} F1, {setting}, {route}", counts
     )
@@ -119,8 +126,11 @@ def _documents(
 @dataclass(frozen=True)
 class _Study:
     trainer: Trainer
-    stage: str
-    gold_input: bool
+    measure: Measure
+
+    @property
+    def stage(self) -> str:
+        return self.measure.stage
 
     def run(
         self,
@@ -136,9 +146,9 @@ class _Study:
         settings = recipe.stages[self.stage]
         watched = {**recipe.stages, self.stage: replace(settings, observer=seen.append)}
         stages = replace(self.trainer, recipe=replace(recipe, stages=watched)).fit(data)
-        if getattr(stages, self.stage) is None:
+        if not seen:
             raise InputError(f"the corpus has no examples for [{self.stage}]; use another corpus")
-        yield FULL, stage_counts(stages, self.stage, held_out, self.gold_input)
+        yield FULL, self.measure.counts(stages, held_out)
 
         # Shares, and not single subsets, so that the rows travel to each process only once.
         rest = [item for item in subsets.items() if item[0] != FULL]
@@ -146,9 +156,7 @@ class _Study:
         shares = [dict(rest[n::workers]) for n in range(workers)]
         self.trainer.progress(f"Retraining {self.stage} {len(rest)} times", 0, 1)
         tasks = (
-            delayed(_retrain)(
-                stages, self.stage, settings, seen[-1], share, held_out, self.gold_input
-            )
+            delayed(_retrain)(stages, self.measure, settings, seen[-1], share, held_out)
             for share in shares
         )
         for results in Parallel(workers)(tasks):
@@ -157,19 +165,18 @@ class _Study:
 
 def _retrain(
     stages: Stages,
-    stage: str,
+    measure: Measure,
     settings: Settings,
     examples: Examples,
     subsets: Mapping[str, FeatureSet],
     held_out: Sequence[Annotation],
-    gold_input: bool,
 ) -> dict[str, Mapping[str, Counts]]:
-    results = {}
+    results, stage = {}, measure.stage
     for name, subset in subsets.items():
         rows = [
             [{key: row[key] for key in subset.names} for row in group] for group in examples.rows
         ]
         classifier = replace(settings, features=subset).fit(Examples(rows, examples.labels))
         changed: dict[str, Any] = {stage: replace(getattr(stages, stage), classifier=classifier)}
-        results[name] = stage_counts(replace(stages, **changed), stage, held_out, gold_input)
+        results[name] = measure.counts(replace(stages, **changed), held_out)
     return results

@@ -2,9 +2,10 @@
 
 import logging
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from os import PathLike
 from pathlib import Path
+from typing import NamedTuple
 
 from crfdisc.core.annotation import Annotation, Record
 from crfdisc.core.document import Document
@@ -20,8 +21,10 @@ from crfdisc.scoring.matching import Match
 from crfdisc.scoring.scorer import Gold, Scorer
 from crfdisc.scoring.scores import Scores
 from crfdisc.training.corpora import Corpus, gold_corpus
+from crfdisc.training.derived import derived_gold
 
 System = Parser | str | PathLike[str] | Iterable[Annotation]
+Output = Mapping[str, Sequence[Record]]
 
 logger = logging.getLogger(__name__)
 
@@ -38,6 +41,8 @@ def evaluate(
     reparse: bool = False,
     paragraphs: bool = True,
     minimal: bool = False,
+    trim: bool | None = None,
+    derived: bool = False,
     progress: Progress = silent,
 ) -> Scores:
     """Score a system against gold relations.
@@ -52,54 +57,100 @@ def evaluate(
         reparse: Give a parser only the raw text, without the corpus's tokens and trees.
         paragraphs: If false, hide paragraph breaks from a parser that reads the corpus's trees.
         minimal: Let a parser trim to minimal arguments.
+        trim: Let a parser trim. The default is to, except on GUM's own gold.
+        derived: Score against GUM's gold as the PDTB would mark it, without attributions.
     """
     scorer = Scorer(match=match, threshold=threshold, official=official, senses=senses)
-    truth = read_gold(gold, split)
-    output = read_system(
-        load() if system is None else system,
-        truth,
-        reparse=reparse,
-        paragraphs=paragraphs,
-        minimal=minimal,
-        official=official,
-        progress=progress,
-    )
-    return scorer.score(truth, output)
+    truth = read_gold(gold, split, derived=derived)
+    running = Running(reparse=reparse, paragraphs=paragraphs, minimal=minimal, trim=trim)
+    return score_system(load() if system is None else system, truth, scorer, running, progress)[0]
 
 
-def read_gold(gold: Corpus, split: str | None = None) -> dict[str, Gold]:
+class GoldSet(NamedTuple):
+    """Gold relations by document. `corpus` is empty for a bare relations file."""
+
+    documents: Mapping[str, Gold]
+    corpus: Sequence[Annotation] = ()
+    derived: bool = False
+
+    @property
+    def is_gdtb(self) -> bool:
+        """Whether the spans are GDTB's, which keep attributions. A converted GUM counts too."""
+        named = any(name.startswith(("GUM_", "GENTLE_")) for name in self.documents)
+        return not self.derived and (named or any(gold.units for gold in self.corpus))
+
+
+@dataclass(frozen=True, kw_only=True)
+class Running:
+    """How a parser is run. See `evaluate`."""
+
+    reparse: bool = False
+    paragraphs: bool = True
+    minimal: bool = False
+    trim: bool | None = None
+
+
+def read_gold(gold: Corpus, split: str | None = None, *, derived: bool = False) -> GoldSet:
+    corpus = []
     if isinstance(gold, str | PathLike) and (path := Path(gold)).is_file():
         if conll.is_conll(path.parent) and path == child(path.parent, *conll.RELATIONS):
-            return read_gold(path.parent)
-        return {name: Gold(records) for name, records in jsonl.read_records(path).items()}
-    return {each.document.id: Gold.of(each) for each in gold_corpus(gold, split, "dev")}
-
-
-def read_system(
-    system: System,
-    gold: Mapping[str, Gold],
-    *,
-    reparse: bool = False,
-    paragraphs: bool = True,
-    minimal: bool = False,
-    official: bool = False,
-    progress: Progress = silent,
-) -> dict[str, Sequence[Record]]:
-    """Collect the relations for the gold documents, running the system if it is a parser."""
-    output: dict[str, Sequence[Record]] = {}
-    if isinstance(system, Parser):
-        for number, (name, each) in enumerate(gold.items()):
-            progress("Segmenting", number, len(gold))
-            document = _unannotated(each, reparse, paragraphs)
-            found = system(document, non_explicit=system.finds_non_explicit, minimal=minimal)
-            output[name] = _records(found, official)
-        return output
-    if reparse or minimal or not paragraphs:
-        raise UsageError("--reparse, --minimal and --no-paragraphs apply to a model, not to a file")
-    if isinstance(system, str | PathLike):
-        output.update(jsonl.read_records(Path(system)))
+            return read_gold(path.parent, derived=derived)
+        documents = {name: Gold(records) for name, records in jsonl.read_records(path).items()}
     else:
-        output.update((found.document.id, _records(found, official)) for found in system)
+        corpus = gold_corpus(gold, split, "dev")
+        documents = {x.document.id: Gold.of(derived_gold(x) if derived else x) for x in corpus}
+    if derived and not any(each.units for each in corpus):
+        raise UsageError("--derived needs RST attributions; give a GUM checkout as the gold")
+    return GoldSet(documents, corpus, derived)
+
+
+def score_system(
+    system: System, gold: GoldSet, scorer: Scorer, running: Running, progress: Progress
+) -> tuple[Scores, Output]:
+    """Collect the relations for the gold documents, running the system if it is a parser."""
+    settings = "|gold:derived" if gold.derived else ""
+    if isinstance(system, Parser):
+        trim = running.trim
+        if trim is None:  # an older trimmer learned GDTB's own spans
+            to_pdtb = system.about.get("recipe", {}).get("trimmer", {}).get("derived")
+            trim = running.minimal or not (gold.is_gdtb and to_pdtb)
+        output = _run(system, gold, replace(running, trim=trim), scorer.official, progress)
+        settings += "" if trim else "|trim:no"
+    elif running != Running():
+        raise UsageError(
+            "--reparse, --minimal, --no-trim and --no-paragraphs apply to a model, not to a file"
+        )
+    else:
+        output = _read(system, gold.documents, scorer.official)
+    scores = scorer.score(gold.documents, output)
+    if gold.is_gdtb and not isinstance(system, Parser):
+        _hint_if_trimmed(scores, output, gold, scorer)
+    return replace(scores, signature=scores.signature + settings), output
+
+
+def _run(
+    parser: Parser, gold: GoldSet, running: Running, official: bool, progress: Progress
+) -> Output:
+    output = {}
+    for number, (name, each) in enumerate(gold.documents.items()):
+        progress("Segmenting", number, len(gold.documents))
+        found = parser(
+            _unannotated(each, running),
+            non_explicit=parser.finds_non_explicit,
+            minimal=running.minimal,
+            trim=bool(running.trim),
+        )
+        output[name] = _records(found, official)
+    return output
+
+
+def _read(
+    system: str | PathLike[str] | Iterable[Annotation], gold: Mapping[str, Gold], official: bool
+) -> Output:
+    if isinstance(system, str | PathLike):
+        output = jsonl.read_records(Path(system))
+    else:
+        output = {found.document.id: _records(found, official) for found in system}
     if strangers := sorted(set(output) - set(gold)):
         if len(strangers) == len(output):
             raise InputError(
@@ -112,19 +163,30 @@ def read_system(
     return output
 
 
+def _hint_if_trimmed(scores: Scores, output: Output, gold: GoldSet, scorer: Scorer) -> None:
+    """Trimmed output shows itself by fitting the derived gold better."""
+    derived = {each.document.id: Gold.of(derived_gold(each)) for each in gold.corpus if each.units}
+    key = "explicit", "both"
+    if derived and scorer.score(derived, output)[key].correct > scores[key].correct:
+        logger.warning(
+            "the system's arguments look trimmed, and GUM's own are not; "
+            "segment with --no-trim, or evaluate with --derived"
+        )
+
+
 def _records(found: Annotation, official: bool) -> list[Record]:
     ours = official and isinstance(found, Analysis)
     return [Record.of(in_scorer_convention(each) if ours else each) for each in found]
 
 
-def _unannotated(gold: Gold, reparse: bool, paragraphs: bool) -> Document:
+def _unannotated(gold: Gold, running: Running) -> Document:
     document = gold.document
     if document is None:
         raise UsageError("a relations file holds no text to segment; also give a system file")
     # Pipe files have no trees, and their tokens were cut to fit the gold spans.
-    if reparse or not any(sentence.root for sentence in document.sentences):
+    if running.reparse or not any(sentence.root for sentence in document.sentences):
         return Document(document.id, document.text)
-    if paragraphs:
+    if running.paragraphs:
         return document
     sentences = (replace(s, opens_paragraph=not s.start) for s in document.sentences)
     return replace(document, sentences=tuple(sentences))

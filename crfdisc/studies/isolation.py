@@ -1,6 +1,7 @@
 """Scoring one stage, end to end or on gold input."""
 
 from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 
 from crfdisc.core.annotation import Annotation, Record
 from crfdisc.core.relation import RelationType
@@ -10,6 +11,7 @@ from crfdisc.scoring.matching import Counts
 from crfdisc.scoring.scorer import Gold, Scorer
 from crfdisc.stages.findings import Finding, ScoredConnective
 from crfdisc.stages.gold import gold_connectives
+from crfdisc.training.derived import derived_gold
 
 _MEASURES = {"connectives": "connective", "senses": "full", "pair_senses": "full", "links": "full"}
 
@@ -19,18 +21,28 @@ def target_of(stage: str) -> tuple[str, str]:
     return "non-explicit" if stage in NON_EXPLICIT else "explicit", _MEASURES.get(stage, "both")
 
 
-def stage_counts(
-    stages: Stages, stage: str, corpus: Sequence[Annotation], gold_input: bool
-) -> Mapping[str, Counts]:
-    output = {}
-    for gold in corpus:
-        if gold_input and stage != "connectives":
-            findings = _on_gold_input(stages, stage, gold)
-        else:
-            findings = stages.find(gold.document, non_explicit=stage in NON_EXPLICIT)
-        output[gold.document.id] = list(map(Record.of, stages.relations(gold.document, findings)))
-    truth = {gold.document.id: Gold.of(gold) for gold in corpus}
-    return Scorer().score(truth, output).counts(*target_of(stage))
+class Measure(NamedTuple):
+    """How a stage is scored. See `ablate`."""
+
+    stage: str
+    gold_input: bool
+    derived: bool
+
+    def counts(self, stages: Stages, corpus: Sequence[Annotation]) -> Mapping[str, Counts]:
+        to_pdtb = stages.trimmer and stages.trimmer.derived and any(x.units for x in corpus)
+        stages = stages.untrimmed() if to_pdtb and not self.derived else stages
+        output = {}
+        for gold in corpus:
+            if self.gold_input and self.stage != "connectives":
+                findings = _on_gold_input(stages, self.stage, gold)
+                findings = stages.trimmed(findings, stages.voices(gold.document))
+            else:
+                findings = stages.find(gold.document, non_explicit=self.stage in NON_EXPLICIT)
+            output[gold.document.id] = list(
+                map(Record.of, stages.relations(gold.document, findings))
+            )
+        truth = {x.document.id: Gold.of(derived_gold(x) if self.derived else x) for x in corpus}
+        return Scorer().score(truth, output).counts(*target_of(self.stage))
 
 
 def _on_gold_input(stages: Stages, stage: str, gold: Annotation) -> list[Finding]:

@@ -3,20 +3,20 @@
 import logging
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from itertools import groupby
 from typing import Any, TypeVar
 
 from crfdisc.core.annotation import Annotation
 from crfdisc.core.errors import InputError
 from crfdisc.core.progress import Progress, silent
-from crfdisc.core.relation import Indices
+from crfdisc.features.candidates import Arguments
 from crfdisc.model.recipe import Recipe
 from crfdisc.model.stages import Stages
 from crfdisc.stages.antecedent import AntecedentRanker
+from crfdisc.stages.attributions import AttributionFinder
 from crfdisc.stages.classifier import NoExamples
 from crfdisc.stages.clauses import ClauseFinder, gold_arguments
-from crfdisc.stages.confidence import Calibrator
 from crfdisc.stages.connectives import ConnectiveFinder
-from crfdisc.stages.findings import Finding
 from crfdisc.stages.gold import GoldArguments
 from crfdisc.stages.links import LinkParser
 from crfdisc.stages.pairs import PairFinder, PairSenseLabeller
@@ -25,6 +25,8 @@ from crfdisc.stages.rules import PositionClassifier
 from crfdisc.stages.segmenter import Segmenter
 from crfdisc.stages.senses import SenseLabeller
 from crfdisc.stages.trimmer import Trimmer
+from crfdisc.training.calibration import with_calibrators
+from crfdisc.training.derived import Deriver
 from crfdisc.training.folds import calibration_fold, out_of_fold, with_predicted_links
 from crfdisc.training.network import Network
 from crfdisc.training.preparation import (
@@ -58,32 +60,20 @@ class Trainer:
     def fit(self, data: TrainingSet) -> Stages:
         return self._fit_non_explicit(self._fit_explicit(data), data)
 
-    def calibrate(self, data: TrainingSet, network: Network | None = None) -> Calibrator | None:
+    def calibrated(self, stages: Stages, data: TrainingSet, network: Network | None) -> Stages:
         """Train on most documents, and learn from the rest how often that model is right."""
         seen, held = data.split(calibration_fold(data.gold))
         try:
             if not held.gold or not any(next(gold.explicit(), None) for gold in seen.gold):
                 raise NoExamples
-            stages, findings, right = self.fit(seen), list[Finding](), list[bool]()
-            stages = network.mixed_into(stages) if network else stages
-            for gold in held.both:
-                truth = {
-                    _words(
-                        gold,
-                        r.connective.indices if r.connective else (),
-                        r.arg1.indices,
-                        r.arg2.indices,
-                    )
-                    for r in gold
-                }
-                document = network.encoder.read(gold.document) if network else gold.document
-                found = stages.find(document, non_explicit=True)
-                findings += found
-                right += [_words(gold, *each.spans) in truth for each in found]
-            return Calibrator.fit(findings, right)
+            trial, corpus = self.fit(seen), held.both
+            if network:
+                trial = network.mixed_into(trial)
+                corpus = [replace(x, document=network.encoder.read(x.document)) for x in corpus]
+            return with_calibrators(stages, trial, corpus)
         except NoExamples:
             logger.warning("too few documents to calibrate: confidences are raw probabilities")
-            return None
+            return stages
 
     def _stage(self, name: str, fit: Callable[..., _Stage], *data: Any) -> _Stage | None:
         """Fit one stage, if the recipe has it and the corpus has examples for it."""
@@ -116,6 +106,9 @@ class Trainer:
             position=self._stage("position", PositionClassifier.fit, cases),
             segmenter=self._stage("segmenter", Segmenter.fit, cases),
             antecedent=self._stage("antecedent", AntecedentRanker.fit, cases),
+            attributions=AttributionFinder.fit(data.both, settings["attributions"])
+            if "attributions" in settings
+            else None,
         )
         refines = "ranker" in settings or "trimmer" in settings
         return self._fit_refiners(stages, cases) if refines else stages
@@ -131,8 +124,35 @@ class Trainer:
             )
         else:
             proposals = [stages.propose(case.connective) for case in cases]
-        outputs = stages.choose(proposals)
-        return replace(stages, trimmer=self._stage("trimmer", Trimmer.fit, cases, outputs))
+        return replace(stages, trimmer=self._fit_trimmer(stages, cases, stages.choose(proposals)))
+
+    def _fit_trimmer(
+        self, stages: Stages, cases: Sequence[GoldArguments], chosen: Sequence[Arguments | None]
+    ) -> Trimmer | None:
+        """A derived trimmer learns from the corpus's RST attributions, where it has them."""
+        if not (settings := self.recipe.stages.get("trimmer")):
+            return None
+        derived = settings.options["derived"] and any(case.gold.units for case in cases)
+        targets, outputs = [], []
+        for _, group in groupby(zip(cases, chosen, strict=True), lambda pair: id(pair[0].gold)):
+            pairs = list(group)
+            gold = pairs[0][0].gold
+            if derived and not gold.units:
+                continue
+            derive, voices, explicit = (
+                Deriver(gold),
+                stages.voices(gold.document),
+                dict(gold.explicit()),
+            )
+            for case, arguments in pairs:
+                if derived and (relation := explicit.get(case.connective.indices)):
+                    arg1, arg2 = derive(relation, case.connective.indices)
+                    case = case._replace(arg1=arg1, arg2=arg2)
+                elif derived:
+                    continue
+                targets.append(case)
+                outputs.append((arguments, voices) if arguments else None)
+        return self._stage("trimmer", Trimmer.fit, targets, outputs)
 
     def _fit_non_explicit(self, stages: Stages, data: TrainingSet) -> Stages:
         settings, corpus, links = self.recipe.stages, data.once, None
@@ -152,7 +172,3 @@ class Trainer:
             clusters=self.clusters,
             altlex="pairs" in settings and settings["pairs"].options["altlex"],
         )
-
-
-def _words(gold: Annotation, *spans: Indices) -> tuple[Indices, ...]:
-    return tuple(tuple(n for n in span if gold.document.is_word[n]) for span in spans)

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from crfdisc.core.annotation import Annotation
 from crfdisc.features.candidates import Arguments
+from crfdisc.learners.crf import chain_of
 from crfdisc.stages.classifier import Examples, Settings
 from crfdisc.stages.gold import GoldArguments
 from crfdisc.stages.links import LinkParser
@@ -38,8 +39,9 @@ def out_of_fold(
         if others := [n for n in range(len(cases)) if labels[n] and not held[n]]:
             rest = Examples([rows[n] for n in others], [labels[n] for n in others])
             segmenter = Segmenter(settings.fit(rest))
-            for n in (n for n in range(len(cases)) if held[n]):
-                proposals[n] = segmenter.decode(cases[n].connective, rows[n], count)
+            for n in (n for n in range(len(cases)) if held[n] and rows[n]):
+                chain = chain_of(segmenter.classifier.learner, rows[n])
+                proposals[n] = segmenter.decode(cases[n].connective, chain, count)
     return proposals
 
 

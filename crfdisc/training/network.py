@@ -21,7 +21,7 @@ from crfdisc.stages.antecedent import AntecedentRanker
 from crfdisc.stages.classifier import NO, YES
 from crfdisc.stages.clauses import ClauseFinder, gold_arguments
 from crfdisc.stages.connectives import ConnectiveFinder, Lexicon
-from crfdisc.stages.mixed import Mixed, MixedLabellings, MixedRanker
+from crfdisc.stages.mixed import Mixed, MixedLabellings
 from crfdisc.stages.pairs import PairFinder, PairSenseLabeller
 from crfdisc.stages.queries import QUERIES, labelling_query, word_labels
 from crfdisc.stages.senses import SenseLabeller
@@ -44,7 +44,7 @@ class Network(NamedTuple):
                 changed[name] = replace(getattr(stages, name), classifier=mixed)
             elif name == "ranker" and stages.ranker and BEST in own.learner.classes:
                 labellings = MixedLabellings(*parts, self.heads[LABELLING_HEAD], self.shares[name])
-                changed[name] = MixedRanker(labellings, stages.ranker.count)
+                changed[name] = replace(stages.ranker, classifier=labellings)
         return replace(stages, **changed)
 
 

@@ -1,7 +1,6 @@
 """From a corpus and a recipe to a parser."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -67,7 +66,7 @@ def train(
         )
         stages = network.mixed_into(stages)
     if plan.training["calibrate"]:
-        stages = replace(stages, calibrator=trainer.calibrate(data, early))
+        stages = trainer.calibrated(stages, data, early)
     about = {
         "name": plan.name,
         "recipe": plan.table,

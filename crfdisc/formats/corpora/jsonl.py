@@ -10,7 +10,7 @@ from typing import Any
 from crfdisc.core.annotation import Annotation, Extent, Record
 from crfdisc.core.enclosures import in_scorer_convention
 from crfdisc.core.errors import InputError
-from crfdisc.core.relation import RelationType
+from crfdisc.core.relation import Attribution, RelationType
 from crfdisc.core.senses import CONLL, map_sense
 from crfdisc.formats.files import numbered_lines, parse_json, read_text
 
@@ -35,15 +35,26 @@ def relation_id(document_id: str, record: Record) -> int:
     return int.from_bytes(hashlib.blake2b(key.encode(), digest_size=6).digest())
 
 
-def to_object(document_id: str, record: Record) -> dict[str, Any]:
-    spans = {
-        key: {
-            "RawText": extent.text,
-            "CharacterSpanList": list(map(list, extent.char_spans)),
-            "TokenList": list(extent.indices),
-        }
-        for key, extent in zip(SPAN_KEYS, record.extents, strict=True)
+def _span_object(extent: Extent) -> dict[str, Any]:
+    return {
+        "RawText": extent.text,
+        "CharacterSpanList": list(map(list, extent.char_spans)),
+        "TokenList": list(extent.indices),
     }
+
+
+def _attribution_object(attribution: Attribution | None) -> dict[str, Any] | None:
+    if attribution is None:
+        return None
+    return {
+        "Source": _span_object(Extent.of(attribution.source)) if attribution.source else None,
+        "Cue": _span_object(Extent.of(attribution.cue)),
+        "Denied": attribution.denied,
+    }
+
+
+def to_object(document_id: str, record: Record) -> dict[str, Any]:
+    spans = dict(zip(SPAN_KEYS, map(_span_object, record.extents), strict=True))
     return {
         "DocID": document_id,
         "ID": record.id,
@@ -60,7 +71,16 @@ def records_of(annotation: Annotation) -> list[Record]:
 
 
 def objects(annotation: Annotation) -> list[dict[str, Any]]:
-    return [to_object(annotation.document.id, record) for record in records_of(annotation)]
+    return [
+        to_object(annotation.document.id, record)
+        | {
+            "SenseConfidence": relation.sense_confidence,
+            "Attribution": _attribution_object(relation.attribution),
+            "Arg1Attribution": _attribution_object(relation.arg1_attribution),
+            "Arg2Attribution": _attribution_object(relation.arg2_attribution),
+        }
+        for relation, record in zip(annotation, records_of(annotation), strict=True)
+    ]
 
 
 def lines(found: Iterable[dict[str, Any]]) -> str:

@@ -8,7 +8,8 @@ from typing import NamedTuple
 from crfdisc.core.annotation import Annotation, Extent, Record
 from crfdisc.core.document import Document
 from crfdisc.core.errors import InputError, unknown_name
-from crfdisc.core.relation import Relation, Span, tokens_within
+from crfdisc.core.relation import Attribution, Relation, Span, tokens_within
+from crfdisc.core.reporting import THINKING
 from crfdisc.formats.corpora.gold import TYPE_NAMES, Skipped, gold_relations
 from crfdisc.formats.corpora.raw import misplaced, read_raw
 from crfdisc.formats.files import child, numbered_lines, read_text, walk
@@ -143,22 +144,37 @@ def files(annotation: Annotation) -> dict[str, str]:
 
 
 def _fields(relation: Relation) -> list[str]:
-    def span_list(span: Span | None) -> str:
-        return ";".join(f"{start}..{end}" for start, end in span.char_spans) if span else ""
-
     fields = [""] * _COLUMNS
     fields[0] = relation.type
     for column, span in zip(
         _ANNOTATOR.spans, (relation.connective, relation.arg1, relation.arg2), strict=True
     ):
-        fields[column] = span_list(span)
-    for column in (2, 15, 21):  # the Annotator's default attribution
-        fields[column : column + 4] = (
-            ["Wr", "Comm", "Null", "Null"] if column == 2 else ["Inh", "Null", "Null", "Null"]
-        )
+        fields[column] = _span_list(span)
+    fields[2:7] = _attribution_fields(relation.attribution, ["Wr", "Comm"])
+    fields[15:20] = _attribution_fields(relation.arg1_attribution, ["Inh", "Null"])
+    fields[21:26] = _attribution_fields(relation.arg2_attribution, ["Inh", "Null"])
     if relation.type != "EntRel":
         for column, sense in zip(_ANNOTATOR.senses, relation.senses, strict=False):
             fields[column] = sense
-    fields[_ANCHOR] = span_list(relation.connective) or str(relation.arg2.char_spans[0][0])
+    fields[_ANCHOR] = _span_list(relation.connective) or str(relation.arg2.char_spans[0][0])
     fields[_ANCHOR + 1] = "DEFAULT"
     return fields
+
+
+def _span_list(*spans: Span | None) -> str:
+    pieces = sorted(piece for span in spans if span for piece in span.char_spans)
+    return ";".join(f"{start}..{end}" for start, end in pieces)
+
+
+def _attribution_fields(attribution: Attribution | None, usual: list[str]) -> list[str]:
+    """Give source, type, polarity, determinacy and spans. `usual` is the Annotator's default."""
+    if attribution is None:
+        return [*usual, "Null", "Null", ""]
+    verb = attribution.cue.document.words[attribution.cue.indices[-1]]
+    return [
+        "Ot" if attribution.source else "Arb",
+        "PAtt" if verb in THINKING else "Comm",
+        "Neg" if attribution.denied else "Null",
+        "Null",
+        _span_list(attribution.source, attribution.cue),
+    ]

@@ -1,4 +1,4 @@
-"""Finding phrases that say who said or thought something."""
+"""Reporting phrases found by rule. Saved trimmers read them, so these rules never change."""
 
 from collections.abc import Iterator
 from itertools import takewhile
