@@ -14,9 +14,14 @@ from pathlib import Path
 
 import crfdisc
 from crfdisc import Annotation, Parser, Span
-from crfdisc.core.reporting import SPEAKING
 from crfdisc.stages.openers import opener_at
 from crfdisc.training.derived import derived_gold
+
+SAYING = re.compile(
+    r"""say|says|said|saying|tell|tells|told|telling|writes?|wrote|writing|according
+    |(add|argu|claim|declar|explain|insist|not|report|stat|warn)(e?s|ed|ing)""",
+    re.VERBOSE | re.IGNORECASE,
+)
 
 Offsets = set[int]
 
@@ -109,9 +114,7 @@ def polnear_outcomes(folder: Path, parser: Parser) -> Iterator[tuple[str, crfdis
     for path in sorted(folder.glob("*.txt")):
         text = path.read_bytes().decode()
         marked, found = list(marked_attributions(path.with_suffix(".ann"))), parser(text)
-        verbs = {
-            x.start for x in found.document.tokens if x.text.lower() in SPEAKING | {"according"}
-        }
+        verbs = {x.start for x in found.document.tokens if SAYING.fullmatch(x.text)}
         for relation in found:
             signal, given = offsets(relation.connective), relation.attribution
             said = [x for x in marked if signal & x["Content"] and verbs & x["Cue"]]

@@ -6,7 +6,7 @@
 ('We stayed at home', 'because', 'it was raining')
 """
 
-from crfdisc.batch.reading import read
+from crfdisc.batch.reading import read, to_pandas
 from crfdisc.core.annotation import Annotation
 from crfdisc.core.document import Document, Sentence, Token
 from crfdisc.core.errors import CrfdiscError, InputError, ModelError, UsageError
@@ -16,6 +16,7 @@ from crfdisc.core.version import VERSION
 from crfdisc.pipeline.analysis import Analysis
 from crfdisc.pipeline.parser import Parser, load, segment
 from crfdisc.scoring.scores import Scores
+from crfdisc.statistics.table import Statistics, stats
 from crfdisc.studies.ablation import ablate
 from crfdisc.studies.comparison import Comparison, compare
 from crfdisc.studies.evaluation import evaluate
@@ -39,6 +40,7 @@ __all__ = [
     "Scores",
     "Sentence",
     "Span",
+    "Statistics",
     "Token",
     "UsageError",
     "ablate",
@@ -47,5 +49,7 @@ __all__ = [
     "load",
     "read",
     "segment",
+    "stats",
+    "to_pandas",
     "train",
 ]

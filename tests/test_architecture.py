@@ -15,7 +15,7 @@ LAYERS = [
     {"model"},
     {"pipeline"},
     {"batch", "training"},
-    {"studies"},
+    {"studies", "statistics"},
     {"cli"},
 ]
 ONLY = {"learners": set(), "formats": {"core"}, "scoring": {"core"}}

@@ -24,4 +24,4 @@ def test_the_wheel_is_small_and_works_outside_the_checkout(root, tmp_path):
     assert "MiniLM" in (about / "licenses" / "NOTICE").read_text()
     assert "non-commercial" in run("info")
     assert f"folder: {tmp_path / 'site'}" in run("info", "clac")
-    assert "because</button>" in run("segment", root / "data" / "sample.txt", "--format", "html")
+    assert ">because</span>" in run("segment", root / "data" / "sample.txt", "--format", "html")

@@ -1,6 +1,9 @@
 """Listing the documents in a run's inputs."""
 
+import hashlib
+import json
 import logging
+import os
 import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
@@ -8,6 +11,7 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple, NoReturn
 
+from crfdisc.batch.sources import STDIN, Source, sources_in
 from crfdisc.core.brackets import read_brackets
 from crfdisc.core.document import Document, document_of
 from crfdisc.core.errors import InputError
@@ -15,7 +19,8 @@ from crfdisc.formats.corpora import conll, gum, pipes
 from crfdisc.formats.corpora.gold import Skipped
 from crfdisc.formats.corpora.raw import read_raw
 from crfdisc.formats.documents import conllu, rows
-from crfdisc.formats.files import MAX_FILE_BYTES, decode, read_bytes, read_stream, walk
+from crfdisc.formats.files import MAX_FILE_BYTES, decode, read_bytes, read_stream
+from crfdisc.formats.saved_run import SavedRun
 from crfdisc.formats.shapes import (
     CORPUS_SHAPES,
     DOCUMENT_LIMITS,
@@ -26,16 +31,14 @@ from crfdisc.formats.shapes import (
 )
 from crfdisc.syntax.sentences import split_text
 
-STDIN = Path("-")
-
 logger = logging.getLogger(__name__)
 
 
 class Input(NamedTuple):
     """A document that has not been read yet.
 
-    `lines` is its CoNLL-U source, `columns` the rest of its table row, and `file` the path
-    whose bytes `read` will fetch.
+    `lines` is its CoNLL-U source, `columns` its place and the rest of its table row, and `file`
+    the path whose bytes `read` will fetch. `stamp` changes when the input does.
     """
 
     id: str
@@ -44,6 +47,7 @@ class Input(NamedTuple):
     lines: str | None = None
     columns: Mapping[str, str] = {}
     file: Path | None = None
+    stamp: str = ""
 
     def preloaded(self) -> "Input":
         """Read now, for a worker that cannot see this machine's files. It still extracts."""
@@ -71,8 +75,10 @@ class Reader:
     def inputs(self, paths: Iterable[Path]) -> Iterator[Input]:
         """Yield inputs in a stable order. A faulty one raises when it is read, and not before."""
         origins: dict[str, str] = {}
-        for path in paths:
-            for found in self._guarded(path, "stdin" if path == STDIN else path.stem):
+        for source in self._sources(list(paths)):
+            for found in (
+                [_faulty(source)] if isinstance(source, InputError) else self._guarded(source)
+            ):
                 if found.id in origins:
                     clash = f"has the ID '{found.id}', like {origins[found.id]}; rename one"
                     yield _faulty(InputError(f"{found.origin}: {clash}"))
@@ -81,33 +87,52 @@ class Reader:
                     origins[found.id] = found.origin
                 yield found
 
-    def _guarded(self, path: Path, name: str) -> Iterator[Input]:
+    def _sources(self, paths: list[Path]) -> Iterator[Source | InputError]:
+        ignored = tuple(str(path) for path in self.ignore)
+        for source in sources_in(
+            paths, lambda path: (self.shape or shape_of(path)) in CORPUS_SHAPES
+        ):
+            real = "" if isinstance(source, InputError) else os.path.realpath(source.path)
+            if not any(real == path or real.startswith(path + os.sep) for path in ignored):
+                yield source
+
+    def _guarded(self, source: Source) -> Iterator[Input]:
+        path = source.path
+        place = {} if path == STDIN else {"path": str(path), "folder": source.folder}
         try:
-            yield from self._expand(path, name)
+            for found in self._expand(path, source.name):
+                stamp = found.stamp or _stamp(path)
+                yield found._replace(columns={**place, **found.columns}, stamp=stamp)
         except InputError as error:
             yield _faulty(error)
         except OSError as error:
-            yield _faulty(InputError(f"{path}: {error.strerror}; check its permissions"))
+            yield _faulty(
+                InputError(f"{path}: {error.strerror}; check the path and its permissions")
+            )
 
     def _expand(self, path: Path, name: str) -> Iterator[Input]:
-        shape, source = (
-            self.shape or shape_of(path),
-            "standard input" if path == STDIN else str(path),
-        )
+        shape = self.shape or shape_of(path)
+        source = "standard input" if path == STDIN else str(path)
         if shape in CORPUS_SHAPES:
             yield from self._corpus(path, shape)
-        elif path.is_dir():
-            for file in walk(path):
-                if self.ignore.isdisjoint([file.resolve(), *file.resolve().parents]):
-                    yield from self._guarded(
-                        file, file.relative_to(path).with_suffix("").as_posix()
-                    )
+        elif shape == "run":
+            for saved in SavedRun(path):
+                own = saved.document.id
+                yield Input(
+                    own, source, partial(Document, own, saved.document.text), columns=saved.columns
+                )
         elif shape in ("conllu", "tok"):
             text = decode(_bytes(path, source), source, self.encoding)
             blocks = list(conllu.split_documents(text, source))
             for number, block in enumerate(blocks, 1):
                 own = name if len(blocks) == 1 else block.id or f"{name}-{number}"
-                yield Input(own, source, partial(_of_block, own, block, source, shape), block.lines)
+                yield Input(
+                    own,
+                    source,
+                    partial(_of_block, own, block, source, shape),
+                    block.lines,
+                    stamp=_digest(block.lines),
+                )
         elif shape == "text" and self.text_field and not self.shape:
             data = _bytes(path, source)
             try:
@@ -126,7 +151,9 @@ class Reader:
 
     def _whole(self, shape: Shape, content: Path | bytes, name: str, source: str) -> Input:
         read = partial(_of_file, name, source, shape, self.encoding, content=content)
-        return Input(name, source, read, file=content if isinstance(content, Path) else None)
+        if isinstance(content, Path):
+            return Input(name, source, read, file=content)
+        return Input(name, source, read, stamp=hashlib.sha256(content).hexdigest())
 
     def _rows(self, shape: Shape, data: bytes, name: str, source: str) -> Iterator[Input]:
         if not self.text_field:
@@ -144,21 +171,52 @@ class Reader:
                 yield _faulty(error)
             else:
                 own = own or f"{name}-{number}"
-                yield Input(own, place, partial(Document, own, text), columns=columns)
+                yield Input(
+                    own,
+                    place,
+                    partial(Document, own, text),
+                    columns=columns,
+                    stamp=_digest(text, columns),
+                )
 
     def _corpus(self, folder: Path, shape: Shape | None) -> Iterator[Input]:
         if shape == "conll":
             for name, parsed in conll.read_parses(folder).items():
-                yield Input(name, str(folder), partial(conll.read_document, folder, name, parsed))
+                yield Input(
+                    name,
+                    str(folder),
+                    partial(conll.read_document, folder, name, parsed),
+                    stamp=_digest(parsed),
+                )
         elif shape == "gum":
             files = gum.list_documents(folder, self.split, skipped := Skipped())
             skipped.warn(folder)
             for dep, const in files:
-                yield Input(dep.stem, str(dep), partial(gum.read_document, dep, const))
+                yield Input(
+                    dep.stem,
+                    str(dep),
+                    partial(gum.read_document, dep, const),
+                    columns={"genre": gum.genre_of(dep.stem)},
+                    stamp=_stamp(dep, const),
+                )
         else:
             for name, raw in pipes.raw_files(folder).items():
                 if pipes.in_split(name, self.split):
-                    yield Input(name, str(raw), partial(Document, name, read_raw(raw)))
+                    yield Input(name, str(raw), partial(_of_raw, name, raw), stamp=_stamp(raw))
+
+
+def _stamp(*paths: Path) -> str:
+    """Tell an edited file without reading it."""
+    found = (path.stat() for path in paths if path.exists())
+    return " ".join(f"{each.st_size} {each.st_mtime_ns}" for each in found)
+
+
+def _digest(*content: object) -> str:
+    return hashlib.sha256(json.dumps(content).encode()).hexdigest()[:20]
+
+
+def _of_raw(name: str, raw: Path) -> Document:
+    return Document(name, read_raw(raw))
 
 
 def _bytes(path: Path, source: str, limit: int = MAX_FILE_BYTES) -> bytes:

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import gc
+import os
 import signal
 import threading
+import time
 from collections import deque
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
@@ -12,53 +14,43 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from crfdisc.batch.inputs import Input
+from crfdisc.batch.selection import Selection
 from crfdisc.core.annotation import Annotation
-from crfdisc.core.errors import InputError, require_extra
-from crfdisc.core.relation import Relation
-from crfdisc.formats.writers.writer import Rendered, Writer
+from crfdisc.core.errors import CrfdiscError, InputError, require_extra
+from crfdisc.formats.writers.writer import Writer
 from crfdisc.pipeline.analyser import Analyser, Options
 from crfdisc.pipeline.explain import explain
 
 
 class Result(NamedTuple):
     id: str
-    output: Rendered = ""
+    output: str = ""
     error: str | None = None
 
 
 @dataclass(frozen=True)
 class Job:
-    """From an input to its written relations. `connectives` and `senses` filter, if given."""
+    """From an input to its written relations."""
 
     analyser: Analyser
     writer: Writer
     options: Options = field(default_factory=Options)
-    connectives: frozenset[str] = frozenset()
-    senses: frozenset[str] = frozenset()
+    selection: Selection = field(default_factory=Selection)
     explain: bool = False
 
     def __call__(self, source: Input) -> Result:
         try:
-            analysis, findings = self.analyser.analyse(source.read(), self.options)
+            document = Annotation(source.read(), columns=source.columns)
+            analysis, findings = self.analyser.analyse(document, self.options)
         except InputError as error:
             named = source.origin in str(error)
             return Result(source.id, error=str(error) if named else f"{source.origin}: {error}")
         if self.explain:
-            stages, pairs = self.analyser.model.stages, zip(analysis, findings, strict=True)
+            stages = self.analyser.model.stages
             stages = stages if self.options.trim else stages.untrimmed()
-            return Result(
-                source.id, "".join(explain(stages, *x) for x in pairs if self._wanted(x[0]))
-            )
-        kept = Annotation(analysis.document, tuple(filter(self._wanted, analysis)))
-        return Result(source.id, self.writer.render(kept, source.lines))
-
-    def _wanted(self, relation: Relation) -> bool:
-        signal_words = " ".join(str(relation.connective).lower().split())
-        by_word = not self.connectives or not self.connectives.isdisjoint(
-            [relation.head, signal_words]
-        )
-        sense = f".{relation.sense.lower()}."
-        return by_word and (not self.senses or any(f".{part}." in sense for part in self.senses))
+            pairs = (x for x in zip(analysis, findings, strict=True) if self.selection.takes(x[0]))
+            return Result(source.id, "".join(explain(stages, *pair) for pair in pairs))
+        return Result(source.id, self.writer.render(self.selection.of(analysis), source.lines))
 
 
 def run(
@@ -76,10 +68,18 @@ def run(
 _process_job: list[Job] = []  # a worker process's own copy, so that the model loads once
 
 
-def _start_process(job: Job) -> None:
+def _start_process(job: Job, parent: int) -> None:
+    threading.Thread(target=_die_with, args=(parent,), daemon=True).start()
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent reports Ctrl-C
     _process_job[:] = [job]
     gc.freeze()  # joblib runs the collector every second, which would walk the whole model
+
+
+def _die_with(parent: int) -> None:
+    """A parent that is killed cannot stop its workers."""
+    while os.getppid() == parent:
+        time.sleep(0.2)
+    os._exit(1)
 
 
 def _run_in_process(source: Input) -> Result:
@@ -89,17 +89,19 @@ def _run_in_process(source: Input) -> Result:
 def _in_processes(job: Job, inputs: Iterable[Input], jobs: int) -> Iterator[Result]:
     """Stop by letting the documents in hand finish, since joblib is noisy when cut short."""
     from joblib import Parallel, delayed, parallel_config
+    from joblib.externals.loky import BrokenProcessPool
 
     stopping = threading.Event()
 
     def stop(*_: object) -> None:
         stopping.set()
-        signal.signal(signal.SIGINT, usual)  # so that a second Ctrl-C does not wait
+        for number, handler in usual.items():
+            signal.signal(number, handler)  # so that a second signal does not wait
 
-    usual = signal.signal(signal.SIGINT, stop)
+    usual = {number: signal.signal(number, stop) for number in (signal.SIGINT, signal.SIGTERM)}
     wanted = takewhile(lambda _: not stopping.is_set(), inputs)
     with parallel_config(
-        "loky", inner_max_num_threads=1, initializer=_start_process, initargs=(job,)
+        "loky", inner_max_num_threads=1, initializer=_start_process, initargs=(job, os.getpid())
     ):
         parallel = Parallel(jobs, return_as="generator", batch_size=1)
         results = parallel(map(delayed(_run_in_process), wanted))
@@ -107,6 +109,11 @@ def _in_processes(job: Job, inputs: Iterable[Input], jobs: int) -> Iterator[Resu
             yield from iter(lambda: next(results, None), None)  # closing this leaves `results` open
             if stopping.is_set():
                 raise KeyboardInterrupt
+        except BrokenProcessPool as error:
+            raise CrfdiscError(
+                "a worker was killed, perhaps for lack of memory; repeat with fewer --jobs "
+                "and, if there is an -o, with --resume"
+            ) from error
         finally:
             stop()
             deque(results, maxlen=0)

@@ -3,63 +3,91 @@
 import json
 import os
 import shutil
-from collections.abc import Iterable
+import sys
+from collections.abc import Iterable, Iterator
+from itertools import takewhile
 from pathlib import Path
-from typing import Any
+from typing import IO, Any, NamedTuple
 
 from crfdisc.core.errors import UsageError
-from crfdisc.formats.files import write_files
-from crfdisc.formats.writers.writer import Rendered, Writer
+from crfdisc.formats.files import walk
+from crfdisc.formats.writers.writer import Writer
+
+_OWN_FILES = {"journal", "output", "whole", "whole-journal", "lock"}
 
 
 def work_folder(target: Path) -> Path:
     return Path(f"{target.resolve()}.partial")
 
 
+def is_stream(path: Path, stream: IO[Any]) -> bool:
+    """Say whether a path, such as /dev/stdout, leads to an open stream's file."""
+    try:
+        return os.path.samestat(path.stat(), os.fstat(stream.fileno()))
+    except OSError:
+        return False
+
+
 def check_not_input(target: Path, inputs: Iterable[Path]) -> None:
-    """Refuse an output that is an input, or an existing file in a folder that will be read."""
-    for path in filter(Path.exists, inputs) if target.exists() else ():
-        if target.samefile(path) or path.resolve() in target.resolve().parents:
-            raise UsageError(f"{target}: is among the inputs; choose another name for -o")
+    """Refuse an output that is an input, whether by name, by a link or as standard input."""
+
+    def holds(path: Path) -> bool:
+        if str(path) == "-":
+            return is_stream(target, sys.stdin)
+        files = walk(path, lambda error: None) if path.is_dir() else [path]
+        inside = path.is_dir() and path.resolve() in target.resolve().parents
+        return inside or any(file.exists() and target.samefile(file) for file in [path, *files])
+
+    if target.exists() and any(map(holds, inputs)):
+        raise UsageError(f"{target}: is among the inputs; choose another name for -o")
+
+
+class _Entry(NamedTuple):
+    stamp: str
+    start: int
+    end: int
 
 
 class ResumableOutput:
-    """Builds the output in `NAME.partial/`, and moves it to its name when all is done.
+    """Collects the documents' parts in `NAME.partial/`, and puts the whole in place at the end.
 
-    A journal there opens with the run's settings. After each document's output is written,
-    it gains a line with the document's ID and the output's size, which is where a resumed
-    run picks up.
+    A journal there opens with the run's settings. It gains a line for each part: the document's
+    ID, a stamp that changes with its input, and the part's place. A resumed run reuses the parts
+    whose stamps still hold. A lock keeps a second run out, and dies with its process.
     """
 
     def __init__(self, target: Path, writer: Writer, settings: Any, *, resume: bool) -> None:
-        self.done: set[str] = set()
-        self._target, self._writer = target.resolve(), writer
-        self._work = work_folder(target)
-        self._journal, self._output = self._work / "journal", self._work / "output"
+        self._target, self._writer, self._work = target.resolve(), writer, work_folder(target)
+        self._journal, self._parts = self._work / "journal", self._work / "output"
+        self._saved: dict[str, _Entry] = {}
+        self._wanted: dict[str, str] = {}  # this run's IDs in order, with their stamps
         if writer.writes_folder and target.exists() and (target.is_file() or any(target.iterdir())):
             raise UsageError(f"{target}: already holds something; choose a new folder")
         if not writer.writes_folder and target.exists() and not target.is_file():
             raise UsageError(f"{target}: is a folder or a device; give -o the name of a file")
+        self._lock = self._locked()
         # The last line is empty, or was cut short by a kill.
         lines = self._journal.read_text().split("\n")[:-1] if self._journal.exists() else []
         if resume and len(lines) > 1:
             self._resume(lines, settings)
         else:
-            self._start(settings)
+            self._journal.write_text(f"{json.dumps(settings)}\n", newline="")
+            self._parts.write_bytes(b"")
 
-    def _start(self, settings: Any) -> None:
-        if self._work.exists() and {path.name for path in self._work.iterdir()} - {
-            "journal",
-            "output",
-        }:
+    def _locked(self) -> Any:
+        from filelock import FileLock, Timeout
+
+        self._work.mkdir(parents=True, exist_ok=True)
+        if {path.name for path in self._work.iterdir()} - _OWN_FILES:
             raise UsageError(f"{self._work}: is in the way; move it, or choose another output name")
-        shutil.rmtree(self._work, ignore_errors=True)
-        self._work.mkdir(parents=True)
-        self._journal.write_text(f"{json.dumps(settings)}\n")
-        if self._writer.writes_folder:
-            self._output.mkdir()
-        else:
-            self._append(self._writer.header())
+        lock = FileLock(self._work / "lock", blocking=False)
+        try:
+            lock.acquire()
+        except Timeout as error:
+            raise UsageError(
+                f"{self._target}: another run is writing it; wait for that one, or choose another -o"
+            ) from error
+        return lock
 
     def _resume(self, lines: list[str], settings: Any) -> None:
         if lines[0] != json.dumps(settings):
@@ -67,43 +95,58 @@ class ResumableOutput:
                 f"{self._work}: comes from other inputs or options; repeat that command, "
                 "or drop --resume to start again"
             )
-        entries = list(map(json.loads, lines[1:]))
-        if not self._output.exists() or self._output.stat().st_size < entries[-1][1]:
-            self._start(settings)  # the output was lost, or had been moved into place
-            return
-        self.done = {name for name, _ in entries}
-        os.truncate(self._journal, sum(len(line) + len(os.linesep) for line in lines))
-        if not self._writer.writes_folder:
-            os.truncate(self._output, entries[-1][1])
+        self._parts.touch()
+        size = self._parts.stat().st_size
+        sound = list(takewhile(lambda line: json.loads(line)[-1] <= size, lines[1:]))
+        self._saved = {name: _Entry(*rest) for name, *rest in map(json.loads, sound)}
+        os.truncate(self._journal, sum(len(line) + 1 for line in [lines[0], *sound]))
 
-    def _append(self, text: str) -> int:
-        with self._output.open("ab") as file:
-            file.write(text.encode())
-            return file.tell()
+    def lacks(self, name: str, stamp: str) -> bool:
+        """Give a document its place in the output, and say whether its part must be made."""
+        self._wanted[name] = stamp
+        return not self._has(name)
 
-    def write(self, name: str, rendered: Rendered) -> None:
-        size = 0
-        if isinstance(rendered, str):
-            size = self._append(rendered)
-        else:
-            write_files(self._output, rendered)
-        with self._journal.open("a") as journal:
-            journal.write(f"{json.dumps([name, size])}\n")
-        self.done.add(name)
+    def _has(self, name: str) -> bool:
+        return name in self._saved and self._saved[name].stamp == self._wanted[name]
+
+    @property
+    def is_empty(self) -> bool:
+        return not any(map(self._has, self._wanted))
+
+    def write(self, name: str, part: str) -> None:
+        with self._parts.open("ab") as file:
+            start = file.tell()
+            entry = _Entry(self._wanted[name], start, start + file.write(part.encode()))
+        with self._journal.open("a", newline="") as journal:
+            journal.write(f"{json.dumps([name, *entry])}\n")
+        self._saved[name] = entry
+
+    def _read_parts(self) -> Iterator[str]:
+        with self._parts.open("rb") as file:
+            for _, start, end in (self._saved[name] for name in self._wanted if self._has(name)):
+                file.seek(start)
+                yield file.read(end - start).decode()
 
     def finish(self) -> None:
-        if not self._writer.writes_folder:
-            self._append(self._writer.footer())
-        self._output.replace(self._target)
+        whole = self._work / "whole"
+        for left in self._work.glob("whole*"):  # by a run that was killed at this point
+            shutil.rmtree(left) if left.is_dir() else left.unlink()
+        self._writer.save(self._read_parts, whole)
+        whole.replace(self._target)
         self.discard()
 
     def discard(self) -> None:
+        self._lock.release()
         shutil.rmtree(self._work)
 
 
 def save_whole(target: Path, text: str, *, inputs: Iterable[Path]) -> None:
     """Write a file that is already complete, with the same care."""
+    if is_stream(target, sys.stdout):
+        sys.stdout.write(text)
+        return
     check_not_input(target, inputs)
-    output_file = ResumableOutput(target, Writer(to_file=True), None, resume=False)
-    output_file.write(target.name, text)
-    output_file.finish()
+    output = ResumableOutput(target, Writer(to_file=True), None, resume=False)
+    output.lacks(target.name, "")
+    output.write(target.name, text)
+    output.finish()

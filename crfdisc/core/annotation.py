@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple, overload
 
 from crfdisc.core.document import Document
+from crfdisc.core.pickling import loads_older_pickles
 from crfdisc.core.relation import Indices, Relation, RelationType, Span
 
 Links = Mapping[int, tuple[int, str]]
@@ -25,9 +26,13 @@ class Unit(NamedTuple):
     cue: Indices = ()
 
 
+@loads_older_pickles
 @dataclass(frozen=True)
 class Annotation(Sequence[Relation]):
     """A document and a sequence of its relations.
+
+    `columns` holds a file's path and folder, and the rest of a table's row. `unreviewed` holds
+    the tokens at which nobody has said whether a relation starts.
 
     GUM also gives its RST `units`, the tokens of those that are `attributions`, and `links`,
     which maps a sentence's number to the sentence that it depends on and their rhetorical label.
@@ -39,6 +44,8 @@ class Annotation(Sequence[Relation]):
     attributions: frozenset[int] = field(default=frozenset(), repr=False)
     links: Links = field(default_factory=dict, repr=False, hash=False)
     units: tuple[Unit, ...] = field(default=(), repr=False)
+    columns: Mapping[str, str] = field(default_factory=dict, repr=False, compare=False)
+    unreviewed: frozenset[int] = field(default=frozenset(), repr=False)
 
     @overload
     def __getitem__(self, index: int) -> Relation: ...
@@ -84,6 +91,13 @@ class Record(NamedTuple):
     def of(cls, relation: Relation) -> Record:
         connective, arg1, arg2 = map(Extent.of, (relation.connective, relation.arg1, relation.arg2))
         return cls(relation.type, connective, arg1, arg2, relation.senses, relation.confidence)
+
+    @property
+    def anchor(self) -> Extent:
+        """Where the relation is said to be: its connective, or else Arg2."""
+        return (
+            self.connective if self.connective.indices or self.connective.char_spans else self.arg2
+        )
 
     @property
     def extents(self) -> tuple[Extent, Extent, Extent]:

@@ -114,6 +114,11 @@ class Relation:
         return " ".join(words[position] for position in head_of(words))
 
 
+def sentence_number(relation: Relation) -> int:
+    """Number, from 1, the sentence in which Arg2 starts."""
+    return relation.arg2.document.sentence_numbers[relation.arg2.indices[0]] + 1
+
+
 def runs(indices: Sequence[int]) -> Iterator[range]:
     """Split ascending indices where they skip."""
     if indices and indices[-1] - indices[0] < len(indices):

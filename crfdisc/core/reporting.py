@@ -20,7 +20,7 @@ THINKING = _forms(
     "assume believe demonstrate expect fear hope indicate realise realize reckon reveal suppose",
     "think thinks thought know knows knew guess feel feels felt show shows showed shown found",
 )
-DENYING = _forms("dispute doubt refute reject", "deny denies denied denying")
+DENYING = _forms("dispute doubt refute", "deny denies denied denying")
 SPEAKING = SAYING | _forms(
     "answer ask continue exclaim post respond shout tweet vow whisper", "cried written"
 )

@@ -2,9 +2,15 @@
 
 from crfdisc.core.connectives import class_of
 from crfdisc.core.heads import head_leaf
+from crfdisc.core.reporting import SPEAKING
 from crfdisc.core.tree import label_of
 from crfdisc.features.candidates import Piece
 from crfdisc.features.values import bucket, rule_of, yes_no
+
+_OF_EVENTS = frozenset(
+    """after afterward afterwards as before by earlier finally if later meanwhile next once
+    previously subsequently then unless until when whenever while without""".split()
+)
 
 
 def piece_head(p: Piece) -> str:
@@ -57,9 +63,14 @@ def piece_opening(p: Piece) -> str:
 
 
 def phrase_scope(p: Piece) -> str:
-    """The kind of phrase, and whether the connective lies in what it attributes."""
-    inside = p.report and p.arguments.connective.start in p.report.content
-    return f"{p.attribution} {yes_no(inside)}"
+    """The kind of phrase, whether it covers the connective, and whether another person speaks."""
+    if not p.report:
+        return "opener"
+    inside = p.arguments.connective.start in p.report.content
+    if not inside and p.report.kind == "lead" and p.arguments.connective.text in _OF_EVENTS:
+        return "event"
+    speaks = p.document.words[p.report.verb] in SPEAKING and not p.report.is_personal
+    return f"{p.attribution} {yes_no(inside)} {yes_no(speaks)}"
 
 
 def phrase_word(p: Piece) -> str:

@@ -1,16 +1,18 @@
 """Files as text."""
 
 import codecs
+import hashlib
 import io
 import json
 import logging
 import os
 import re
 import shutil
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, BinaryIO
+from urllib.parse import quote, unquote
 
 from charset_normalizer import from_bytes
 
@@ -29,6 +31,9 @@ _NOT_TEXT = {
     b"{\\rtf": "an RTF file; save it as .docx or plain text",
     b"\x1f\x8b": "a gzip file; unpack it",
 }
+# Marks that Windows forbids, and parts that lead elsewhere or that a reader would skip.
+_UNSAFE_NAME = re.compile(r'[<>:"|?*\\\x00-\x1f\ud800-\udfff]|(?:^|/)(?:[./]|~\$|\d+/|$)')
+_LONGEST_NAME = 200
 _CHUNK = 1 << 22
 
 
@@ -133,22 +138,45 @@ def child(folder: Path, *names: str) -> Path | None:
     return next((present[name.lower()] for name in names if name.lower() in present), None)
 
 
-def walk(folder: Path) -> Iterator[Path]:
-    """Yield the files under a folder in a stable order, skipping hidden ones and linked folders."""
-    for path in sorted(folder.iterdir()):
-        if path.name.startswith((".", "~$")):  # hidden, or Office's lock files
+def walk(folder: Path, report: Callable[[OSError], None] | None = None) -> Iterator[Path]:
+    """Yield the files under a folder in a stable order, skipping hidden ones and linked folders.
+
+    With `report`, a folder that cannot be read is passed to it, and the walk goes on.
+    """
+    try:
+        with os.scandir(folder) as listing:
+            entries = sorted(listing, key=lambda entry: entry.name)
+    except OSError as error:
+        if report is None:
+            raise
+        report(error)
+        return
+    for entry in entries:
+        if entry.name.startswith((".", "~$")):  # hidden, or one of Office's lock files
             continue
-        if path.name.endswith("_files") and _is_saved_page(Path(str(path).removesuffix("_files"))):
-            continue
-        if not path.is_dir():
-            yield path
-        elif not path.is_symlink():
-            yield from walk(path)
+        if not entry.is_dir(follow_symlinks=False):
+            yield from [] if os.path.isdir(entry) else [Path(entry)]  # noqa: PTH112 - never raises
+        elif not (
+            entry.name.endswith("_files") and _is_saved_page(entry.path.removesuffix("_files"))
+        ):
+            yield from walk(Path(entry), report)
 
 
-def _is_saved_page(stem: Path) -> bool:
+def _is_saved_page(stem: str) -> bool:
     """A browser keeps the scripts and pictures of `page.html` in `page_files`."""
     return any(Path(f"{stem}{suffix}").exists() for suffix in (".html", ".htm"))
+
+
+def file_name(name: str) -> str:
+    """Spell a document's ID as a relative path that any system takes. `unquote` undoes it."""
+    if not _UNSAFE_NAME.search(name) and unquote(name) == name:
+        spelt = name
+    else:
+        spelt = quote(name, safe=" ", errors="surrogatepass").replace(".", "%2E")
+    if any(len(part.encode()) > _LONGEST_NAME for part in spelt.split("/")):
+        digest = hashlib.sha256(spelt.encode()).hexdigest()[:16]
+        return f"{quote(spelt, safe=' %')[: _LONGEST_NAME - 20]}-{digest}"
+    return spelt
 
 
 def write_files(folder: Path, files: Mapping[str, str]) -> None:

@@ -11,7 +11,7 @@ from crfdisc.formats.files import MAX_FILE_BYTES, decode
 
 Shape = Literal[
     "text", "html", "markdown", "docx", "pdf", "csv", "tsv", "xlsx", "json", "jsonl",
-    "trees", "conllu", "tok", "conll", "gum", "pipe",
+    "trees", "conllu", "tok", "run", "conll", "gum", "pipe",
 ]  # fmt: skip
 
 _SUFFIXES: Mapping[Shape, str] = {
@@ -27,6 +27,7 @@ _SUFFIXES: Mapping[Shape, str] = {
     "trees": ".ptb .mrg .tree",
     "conllu": ".conllu",
     "tok": ".tok",
+    "run": ".sqlite .sqlite3 .db",
 }
 _FOLDERS: Mapping[Shape, Callable[[Path], bool]] = {
     "conll": conll.is_conll,

@@ -88,7 +88,10 @@ class Analyser:
             for relation, found in zip(relations, findings, strict=True)
             if (relation.confidence or 0) >= options.min_confidence
         ]
-        return Traced(Analysis(bare, tuple(x for x, _ in kept)), [x for _, x in kept])
+        columns = text.columns if isinstance(text, Annotation) else {}
+        return Traced(
+            Analysis(bare, tuple(x for x, _ in kept), columns=columns), [x for _, x in kept]
+        )
 
     def arguments(
         self, text: Document, connective: Sequence[int], *, trim: bool

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 from typing import Any
 
+from crfdisc.core.annotation import Annotation
 from crfdisc.core.document import Document
 from crfdisc.core.errors import UsageError
 from crfdisc.core.relation import Span
@@ -63,11 +64,17 @@ class Parser:
         )
         return self._analyser.analyse(text, options).analysis
 
-    def pipe(self, texts: Iterable[Text], **options: Any) -> Iterator[Analysis]:
-        """Analyse texts lazily and in order."""
+    def pipe(
+        self, texts: Iterable[Text], *, ids: Iterable[object] | None = None, **options: Any
+    ) -> Iterator[Analysis]:
+        """Analyse texts lazily and in order.
+
+        Args:
+            ids: An ID for each text. Without them, strings are document-1, document-2 and so on.
+        """
         if isinstance(texts, str):
             raise UsageError("pipe takes several texts; call the parser itself on one")
-        return (self(text, **options) for text in texts)
+        return (self(text, **options) for text in _named(texts, ids))
 
     def arguments(
         self, document: Document, connective: Sequence[int], *, trim: bool = True
@@ -78,6 +85,22 @@ class Parser:
     def save(self, folder: Location) -> None:
         """Write a model folder. An existing model there is replaced whole."""
         self._analyser.model.save(Path(folder))
+
+
+def _named(texts: Iterable[Text], ids: Iterable[object] | None) -> Iterator[Text]:
+    names = None if ids is None else map(str, ids)
+    for number, text in enumerate(texts, 1):
+        name = next(names, None) if names else None
+        if names and name is None:
+            raise UsageError(f"text {number} has no ID; give as many ids as texts")
+        if isinstance(text, str):
+            yield Document(f"document-{number}" if name is None else name, text)
+        elif name is not None and isinstance(text, Annotation):
+            yield Annotation(replace(text.document, id=name), columns=text.columns)
+        else:
+            yield (
+                replace(text, id=name) if name is not None and isinstance(text, Document) else text
+            )
 
 
 def load(

@@ -26,7 +26,7 @@ _TIME_SPANS = frozenset(
 )
 _TEMPORAL = frozenset({"after", "before", "later", "earlier"})
 _MARKERS = frozenset({"so", "now", "well", "see", "okay", "yet"})
-_RELATIVE_TAGS = frozenset({"WDT", "WP"})
+_PAIRED = frozenset({"both", "either", "neither"})
 
 
 def minimal_findings(findings: Sequence[Finding], *, trimmed: bool) -> list[Finding]:
@@ -116,19 +116,16 @@ def _supplements(document: Document, argument: Indices) -> Iterator[range]:
 
 
 def _is_opener(document: Document, index: int, linking: set[int]) -> bool:
-    """Spot another relation's connective, a discourse marker, or a relative pronoun."""
+    """Spot another relation's connective, a discourse marker, or the "who" of a relative clause."""
     leaf, word = document.leaves[index], document.words[index]
-    relative = (
-        leaf.label in _RELATIVE_TAGS
-        and word != "what"
-        and index > document.sentence_of(index).start
-    )
+    relative = word == "who" and index > document.sentence_of(index).start
     marker = word in _MARKERS and (
-        document.words[index + 1 : index + 2] == (",",) or (word == "so" and leaf.label == "RB")
+        document.words[index + 1 : index + 2] == (",",)
+        or (word in ("so", "now") and leaf.label == "RB")
     )
     return (
         index in linking
-        or leaf.label in ("CC", "UH")
+        or (leaf.label in ("CC", "UH") and word not in _PAIRED)
         or marker
         or relative
         or (word, leaf.label) == ("that", "IN")

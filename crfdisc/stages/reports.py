@@ -12,6 +12,9 @@ _SETTING_OFF = frozenset({",", '"', "'", "\u2014", "\u2013", "-", ";", "(", "?",
 _NEGATIONS = frozenset({"not", "n't", "never"})
 _NOBODY = frozenset({"nobody", "no", "none", "neither"})
 _CLAUSES = CLAUSE_LABELS | {"FRAG"}
+_COMMENTING = frozenset({"though", "although"})
+_SUBJECTS = frozenset({"i", "he", "she", "it", "we", "they"})
+_LONGEST_NAME = 12
 _WIDEST = 60  # tokens from a verb to its content
 
 
@@ -29,7 +32,12 @@ def reports_in(document: Document, sentence: Sentence) -> Iterator[Report]:
 def _according(document: Document, sentence: Sentence, leaf: Node) -> Iterator[Report]:
     phrase = next((x.indices for x in leaf.ancestors() if x.end > leaf.end + 1), range(0))
     if phrase and phrase.start == leaf.start and _is_set_off(document, sentence, leaf.start, True):
-        cue, content = phrase[:2], frozenset(sentence.indices) - set(phrase)
+        clause = next(
+            (x for x in leaf.ancestors() if x.label == "S" and x.indices != phrase), sentence
+        )
+        stop = _writer_resumes(document, range(phrase.stop, clause.end))
+        start = clause.start + (document.leaves[clause.start].label == "CC")
+        cue, content = phrase[:2], frozenset(range(start, stop)) - set(phrase)
         yield Report(document, "according", leaf.start, cue, phrase[2:], phrase, content)
 
 
@@ -50,29 +58,105 @@ def _of_verb(
     inverted = not own and _is_set_off(document, sentence, cue.start) and verb.label in FINITE_TAGS
     if inverted:
         subject = _inverted_subject(document, sentence, verb)
+    if (
+        not own
+        and not (inverted and subject)
+        and (speaker := _after_a_quotation(document, sentence, cue))
+    ):
+        phrase = range(speaker.start, _aside_end(document, sentence, verb.end))
+        content = _around(document, sentence, phrase, quoted=True)
+        yield Report(document, "aside", verb.start, cue, speaker, phrase, content)
+        return
     start = subject.start if subject and own else cue.start
     said = _content_start(document, verb, following)
     source = _source(document, subject)
     negated = bool(_NEGATIONS & set(words[cue.start : cue.stop]))
     negated |= bool(source) and words[source.start] in _NOBODY
     denied = negated != (words[verb.start] in DENYING)
-    if (own or (inverted and subject)) and _is_set_off(document, sentence, start):
-        end = _aside_end(document, sentence, subject.end if subject and inverted else verb.end)
-        quoted = words[start - 1] == '"' and document.words[start - 2] in ",?!"
+    if (
+        subject
+        and subject.label == "NP"
+        and (own or inverted)
+        and _is_set_off(document, sentence, start)
+    ):
+        end = _aside_end(document, sentence, subject.end if inverted else verb.end)
+        quoted = words[start - 1] == '"' and words[start - 2] in ",?!"
+        announces = end + 1 < sentence.end and words[end] in ",:" and words[end + 1] in "\"'"
+        after_if = words[sentence.start] in ("if", "though", "although")
+        middle = words[end : end + 1] == (",",) and (after_if or not announces)
         # "On Monday, he said, 'Go.'" and "If so, he said it was fine" lead their content.
-        if said is None or quoted or (end < said and words[said] != '"'):
-            content = frozenset(sentence.indices) - set(range(start, end))
+        bare = (
+            said is None
+            and not announces
+            and (inverted or verb_kind(document, range(verb.end, end)) != "finite")
+        )
+        follows = bare and _may_follow_its_content(document, verb, subject)
+        if quoted or follows or (middle and ((said or 0) > end or end == verb.end)):
+            content = _around(document, sentence, range(start, end), quoted=quoted)
             yield Report(
                 document, "aside", verb.start, cue, source, range(start, end), content, denied
             )
             return
-    if said is not None and verb.parent:
+    if said is not None:
         start = _clause_start(subject) if subject and own else start
         phrase = range(
             start, said + (words[said] == "that" and document.leaves[said].label == "IN")
         )
-        content = frozenset(range(phrase.stop, max(verb.parent.end, said + 1)))
+        stop = _writer_resumes(document, range(said, _content_end(document, verb, following, said)))
+        content = frozenset(range(phrase.stop, stop))
         yield Report(document, "lead", verb.start, cue, source, phrase, content, denied)
+
+
+def _after_a_quotation(document: Document, sentence: Sentence, cue: range) -> range:
+    """Find the speaker in `," Ames said` by the marks alone, where the tree has gone wrong."""
+    words, verb = document.words, cue[-1]
+    if words[verb] in SPEAKING and document.leaves[verb].label in FINITE_TAGS:
+        for start in range(cue.start - 1, max(sentence.start + 1, cue.start - _LONGEST_NAME), -1):
+            if document.leaves[start].label[:2] == "VB":
+                break
+            if words[start - 1] == '"' and words[start - 2] in ",?!":
+                return range(start, cue.start)
+    return range(0)
+
+
+def _may_follow_its_content(document: Document, verb: Node, subject: Node) -> bool:
+    """Rule out "After a week, water was added" and "When asked, he said nothing"."""
+    left = subject.left.left if subject.left and subject.left.label == "," else None
+    fronted = left is not None and left.label in ("PP", "SBAR", "ADVP")
+    closed = document.words[verb.end : verb.end + 1] == (",",)
+    passive = verb.label == "VBN" and not {"has", "have", "had"} & set(
+        document.words[subject.end : verb.start]
+    )
+    return not passive and (closed or not fronted)
+
+
+def _around(
+    document: Document, sentence: Sentence, aside: range, *, quoted: bool
+) -> frozenset[int]:
+    """After a quotation's aside, only more quotation is still the speaker's."""
+    after = range(aside.stop, sentence.end)
+    resumed = next((n for n in after if document.words[n] == '"'), sentence.end)
+    start = sentence.start + (document.leaves[sentence.start].label == "CC" and not quoted)
+    return frozenset(
+        [
+            *range(start, aside.start),
+            *(
+                range(resumed, sentence.end)
+                if quoted
+                else range(aside.stop, _writer_resumes(document, after))
+            ),
+        ]
+    )
+
+
+def _writer_resumes(document: Document, said: range) -> int:
+    """Outside quotes, ", though ..." is the writer's own comment on what was said."""
+    words, quoted = document.words, False
+    for index in said[:-1]:
+        quoted ^= words[index] == '"'
+        if not quoted and words[index] == "," and words[index + 1] in _COMMENTING:
+            return index
+    return said.stop
 
 
 def _cue(document: Document, verb: Node) -> range:
@@ -132,7 +216,7 @@ def _content_start(document: Document, verb: Node, following: list[Node]) -> int
     """Find a statement or a quotation among what follows the verb."""
     words, leaves = document.words, document.leaves
     for node in following:
-        if words[node.start] == '"' and (node.start == verb.end or words[node.start - 1] in ",:"):
+        if words[node.start] in "\"'" and (node.start == verb.end or words[node.start - 1] in ",:"):
             return node.start
         if node.label in _CLAUSES and _is_statement(document, node):
             return node.start
@@ -143,9 +227,29 @@ def _content_start(document: Document, verb: Node, following: list[Node]) -> int
             quote = words[index] == '"' and words[index - 1] in ",:" and index + 2 < verb.parent.end
             if quote or (words[index], leaves[index].label) == ("that", "IN"):
                 return index
+            pronoun = words[index] in _SUBJECTS and leaves[index - 1].label[:2] == "NN"
+            if pronoun and index + 1 < verb.parent.end and leaves[index + 1].label in FINITE_TAGS:
+                return index  # "told the court he was ill"
             if leaves[index].label in FINITE_TAGS:
                 break
     return None
+
+
+def _content_end(document: Document, verb: Node, following: list[Node], said: int) -> int:
+    """Stop at "said it was late and left", but not at "said it was late and we should leave"."""
+    if joined := [x.start for x in following if x.start > said and x.label == "CC"]:
+        return joined[0]
+    end = max(following[-1].end, said + 1)
+    conjunction = document.leaves[min(end, len(document.leaves) - 1)]
+    second = conjunction.right if conjunction.label == "CC" else None
+    if second and second.label == "S" and document.words[verb.start] in SPEAKING:
+        speaks_too = not SPEAKING.isdisjoint(document.words[second.start : second.end])
+        return (
+            end
+            if speaks_too or conjunction.start == document.sentence_of(end).start
+            else second.end
+        )
+    return end
 
 
 def _is_statement(document: Document, clause: Node) -> bool:

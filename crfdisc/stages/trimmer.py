@@ -6,8 +6,10 @@ import math
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
+from crfdisc.core.annotation import Annotation
 from crfdisc.core.document import Document
 from crfdisc.core.relation import Indices, tidy
+from crfdisc.core.reporting import SPEAKING
 from crfdisc.core.tree import Node
 from crfdisc.features.candidates import Arguments, Piece, top_nodes
 from crfdisc.stages.attributions import Voices
@@ -50,8 +52,11 @@ class Trimmer:
         for case, output in zip(cases, outputs, strict=True):
             if output:
                 wanted = {ARG1: set(case.arg1), ARG2: set(case.arg2)}
-                # An argument in the wrong place is no lesson in trimming.
-                group = [p for p in _offered(*output, *modes) if _is_near(p, wanted[p.role])]
+                group = [
+                    p
+                    for p in _offered(*output, *modes)
+                    if _is_a_lesson(p, wanted[p.role], case.gold)
+                ]
                 asides = case.gold.attributions if options["learn_attributions"] else ()
                 groups.append(group)
                 labels.append([_label(piece, wanted[piece.role], asides) for piece in group])
@@ -59,7 +64,8 @@ class Trimmer:
 
     def predict(self, arguments: Arguments, voices: Voices) -> Trace:
         found = list(_offered(arguments, voices, self.set_off_only, self.phrases_only))
-        chances = self.classifier.chances(found, CUT)
+        learned = zip(found, self.classifier.chances(found, CUT), strict=True)
+        chances = [1.0 if _is_reported_speech(piece) else chance for piece, chance in learned]
         cuts = [x for x, chance in zip(found, chances, strict=True) if chance > self.threshold]
         if not self.phrases_only:
             return Trace(arguments, cuts, _without(arguments, cuts))
@@ -75,8 +81,28 @@ def _offered(
     return phrases(arguments, voices) if phrases_only else pieces(arguments, set_off_only)
 
 
-def _is_near(piece: Piece, wanted: set[int]) -> bool:
-    return not wanted.isdisjoint([*piece.indices, *(piece.report.content if piece.report else ())])
+def _is_reported_speech(piece: Piece) -> bool:
+    """Spot the phrases that need no judging, since the relation cannot hold of the saying.
+
+    That is so inside what someone said, and wherever the phrase is only an aside.
+    """
+    report, signal = piece.report, piece.arguments.connective.start
+    if report is None or report.is_personal:
+        return False
+    speaks = piece.document.words[report.verb] in SPEAKING or report.kind == "according"
+    apart = (
+        signal not in report.document.sentence_of(report.verb).indices
+        or signal < report.phrase.start
+    )
+    return speaks and (signal in report.content or (report.kind != "lead" and apart))
+
+
+def _is_a_lesson(piece: Piece, wanted: set[int], gold: Annotation) -> bool:
+    """An argument in the wrong place is none, nor is an attribution that the corpus lacks."""
+    if not piece.report:
+        return not wanted.isdisjoint(piece.indices)
+    marked = not gold.attributions or piece.report.verb in gold.attributions
+    return marked and not wanted.isdisjoint([*piece.indices, *piece.report.content])
 
 
 def _from_the_start(cuts: list[Piece]) -> list[Piece]:
@@ -97,9 +123,15 @@ def _without(arguments: Arguments, cuts: Sequence[Piece]) -> Arguments:
         return arguments
     document, connective = arguments.document, arguments.connective
     arg1, arg2 = (tidy(document, set(x) - cut, connective.indices) for x in arguments.both)
-    if not arg1 and arguments.in_one_sentence and connective.text not in _TIMES_OF_SPEECH:
+    inside = [x.report for x in cuts if x.report and connective.start in x.report.content]
+    if (
+        not arg1
+        and arguments.in_one_sentence
+        and (inside or connective.text not in _TIMES_OF_SPEECH)
+    ):
         # Arg1 was only "the company said", so it should be what was said.
         said = set(range(connective.sentence.start, arguments.arg1[0]))
+        said = set(inside[0].content) - cut if inside else said
         arg1 = tidy(document, said - {*arguments.arg2, *connective.indices}, connective.indices)
     return replace(arguments, arg1=arg1 or arguments.arg1, arg2=arg2 or arguments.arg2)
 

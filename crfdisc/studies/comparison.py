@@ -9,10 +9,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from crfdisc.formats.writers import tables
+from crfdisc.formats.writers.figures import new_figure
 from crfdisc.scoring.matching import MEASURES, Counts
 from crfdisc.scoring.scores import SCOPES, Score, Scores
 from crfdisc.scoring.significance import paired_bootstrap
-from crfdisc.studies.curves import new_figure
 
 COLUMNS = ("variant", "F1", "change", "95% interval", "p")
 
@@ -57,9 +57,7 @@ class Comparison:
         ]
 
     def to_markdown(self) -> str:
-        rows = [COLUMNS, ("---", *["---:"] * 4), *self.cells()]
-        escaped = ([cell.replace("*", r"\*").replace("|", r"\|") for cell in row] for row in rows)
-        return f"{self.title}\n\n" + "".join(f"| {' | '.join(row)} |\n" for row in escaped)
+        return f"{self.title}\n\n{tables.markdown(COLUMNS, self.cells())}"
 
     def to_csv(self) -> str:
         rounded: list[tables.Cells] = [

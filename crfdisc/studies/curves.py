@@ -4,27 +4,15 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from statistics import fmean
-from typing import Any
 
 from crfdisc.core.annotation import Record
-from crfdisc.core.errors import UsageError, require_extra
+from crfdisc.formats.writers.figures import new_figure
 from crfdisc.scoring.scorer import Gold, Scorer
 from crfdisc.scoring.scores import Scores
 
 THRESHOLDS = (1.0, 0.9, 0.8, 0.7, 0.6, 0.5)
 COVERAGES = (0.1, 0.25, 0.5, 0.75, 1.0)
 _LINES = {"arg1": "Arg1", "arg2": "Arg2", "both": "Arg1 and Arg2", "full": "Overall"}
-
-
-def new_figure(path: Path, height: float = 4.0) -> Any:
-    """Make an empty figure, after checking that it can be drawn and saved."""
-    require_extra("plot", "matplotlib", purpose="drawing a plot")
-    from matplotlib.figure import Figure
-
-    figure = Figure(figsize=(7, height), layout="constrained")
-    if path.suffix[1:].lower() not in figure.canvas.get_supported_filetypes():
-        raise UsageError(f"{path}: not a kind of picture; end the name in .png, .svg or .pdf")
-    return figure
 
 
 def plot_relaxed(

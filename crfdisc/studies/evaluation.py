@@ -7,6 +7,7 @@ from os import PathLike
 from pathlib import Path
 from typing import NamedTuple
 
+from crfdisc.batch.reading import read
 from crfdisc.core.annotation import Annotation, Record
 from crfdisc.core.document import Document
 from crfdisc.core.enclosures import in_scorer_convention
@@ -15,6 +16,7 @@ from crfdisc.core.progress import Progress, silent
 from crfdisc.core.senses import Inventory
 from crfdisc.formats.corpora import conll, jsonl
 from crfdisc.formats.files import child
+from crfdisc.formats.shapes import CORPUS_SHAPES, shape_of
 from crfdisc.pipeline.analysis import Analysis
 from crfdisc.pipeline.parser import Parser, load
 from crfdisc.scoring.matching import Match
@@ -92,6 +94,8 @@ class Running:
 
 def read_gold(gold: Corpus, split: str | None = None, *, derived: bool = False) -> GoldSet:
     corpus = []
+    if isinstance(gold, str | PathLike) and shape_of(Path(gold)) == "run":
+        gold = read(gold)
     if isinstance(gold, str | PathLike) and (path := Path(gold)).is_file():
         if conll.is_conll(path.parent) and path == child(path.parent, *conll.RELATIONS):
             return read_gold(path.parent, derived=derived)
@@ -147,6 +151,8 @@ def _run(
 def _read(
     system: str | PathLike[str] | Iterable[Annotation], gold: Mapping[str, Gold], official: bool
 ) -> Output:
+    if isinstance(system, str | PathLike) and shape_of(Path(system)) in ("run", *CORPUS_SHAPES):
+        system = read(system)
     if isinstance(system, str | PathLike):
         output = jsonl.read_records(Path(system))
     else:

@@ -12,6 +12,7 @@ from itertools import pairwise
 from crfdisc.core.annotation import Annotation, Unit
 from crfdisc.core.path import covering_node
 from crfdisc.core.relation import Indices, Relation, RelationType, Span, tidy
+from crfdisc.core.reporting import SPEAKING
 from crfdisc.stages.openers import is_doubled, opener_at
 
 _OF_EVENTS = ("Temporal", "Contingency.Condition", "Contingency.Purpose", "Expansion.Manner")
@@ -85,26 +86,31 @@ class Deriver:
         self, unit: Unit, phrase: list[int], argument: Indices, relation: Relation
     ) -> bool:
         document, signal = self._document, (relation.connective or relation.arg2).indices[0]
-        if set(unit.head).isdisjoint(argument):
+        words = [n for n in argument if document.is_word[n] and n not in phrase]
+        if not words:
             return False
         of_events = relation.sense.startswith(_OF_EVENTS)
         if unit.head.start < unit.indices.start:  # "'Go,' she said as she left" tells of the saying
             return not (of_events and signal == phrase[-1] + 1 and document.is_word[phrase[-1]])
-        said = next((n for n in argument if n > phrase[-1] and document.is_word[n]), argument[-1])
-        quoted = '"' in document.words[phrase[-1] : said]
-        if not quoted and (
-            document.leaves[said].label in _NO_STATEMENT or document.words[said] == "whether"
-        ):
+        said = next((n for n in words if n > phrase[-1]), None)
+        if said is None or not self._is_statement(phrase[-1], said):
             return False
-        same_sentence = document.sentence_of(signal) is document.sentence_of(phrase[-1])
-        if same_sentence and signal > phrase[-1]:
+        if signal > phrase[-1] and signal in document.sentence_of(phrase[-1]).indices:
             joint = covering_node(document, min(said, signal), max(said, signal))
             if joint.start > phrase[-1]:  # the whole relation lies in what is reported
                 return True
             of_events |= joint.label == "VP" and document.leaves[signal].label == "CC"
-        before = [n for n in argument if n < phrase[0] and document.is_word[n]]
-        subject = (
-            any(n in unit.indices for n in unit.source)
-            or "according" in document.words[unit.indices.start : unit.indices.stop]
+        # From outside, "they believe" and "we also found" are what the relation is about.
+        own = {document.words[n] for n in unit.indices}
+        speaker = [document.words[n] for n in unit.source if n in unit.indices]
+        quoting = "according" in own or (
+            own & SPEAKING and speaker not in ([], ["i"], ["we"], ["it"])
         )
-        return subject and not (before or of_events or unit.label.endswith("negative"))
+        opens = all(opener_at(document, n) for n in words if n < phrase[0])
+        within = unit.indices.start < signal < unit.indices.stop
+        return bool(quoting and opens and not (of_events or within or "negative" in unit.label))
+
+    def _is_statement(self, before: int, said: int) -> bool:
+        """A question or an infinitive cannot stand without its verb."""
+        words, tag = self._document.words, self._document.leaves[said].label
+        return '"' in words[before:said] or not (tag in _NO_STATEMENT or words[said] == "whether")

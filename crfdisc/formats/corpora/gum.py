@@ -23,6 +23,10 @@ def is_gum(folder: Path) -> bool:
     return bool(child(folder, "const") and child(folder, "dep"))
 
 
+def genre_of(name: str) -> str:
+    return "".join(name.split("_")[1:2])
+
+
 def list_documents(folder: Path, split: str | None, skipped: Skipped) -> list[tuple[Path, Path]]:
     """Pair the CoNLL-U and tree files of a split, or of all documents."""
     dep, const = child(folder, "dep"), child(folder, "const")
@@ -77,7 +81,7 @@ def read_annotation(dep: Path, const: Path, skipped: Skipped) -> Annotation:
     return Annotation(
         document,
         gold_relations(document, _records(document, misc, dep), skipped),
-        genre="".join(document.id.split("_")[1:2]),
+        genre=genre_of(document.id),
         attributions=frozenset(n for x in units if "attribution" in x.label for n in x.indices),
         links=_sentence_links(document, units),
         units=units,

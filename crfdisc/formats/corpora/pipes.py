@@ -2,8 +2,11 @@
 
 import re
 from collections.abc import Callable, Collection, Iterator
+from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
+from urllib.parse import unquote
 
 from crfdisc.core.annotation import Annotation, Extent, Record
 from crfdisc.core.document import Document
@@ -12,7 +15,7 @@ from crfdisc.core.relation import Attribution, Relation, Span, tokens_within
 from crfdisc.core.reporting import THINKING
 from crfdisc.formats.corpora.gold import TYPE_NAMES, Skipped, gold_relations
 from crfdisc.formats.corpora.raw import misplaced, read_raw
-from crfdisc.formats.files import child, numbered_lines, read_text, walk
+from crfdisc.formats.files import child, file_name, numbered_lines, read_text, walk
 
 Splitter = Callable[[Document, Collection[int]], Document]
 """Gives a document its sentences and tokens, with a token edge at each of some offsets."""
@@ -27,6 +30,7 @@ _ANNOTATOR = _Layout((1, 14, 20), (8, 9, 11, 12))
 _PDTB2 = _Layout((3, 22, 32), (11, 12, 13, 14))
 _COLUMNS, _REJECTION, _ANCHOR = 34, 27, 31
 _SPAN_LIST = re.compile(r";?(\d{1,9}\.\.\d{1,9}(;|$))*")
+_UNREVIEWED = "unreviewed"
 _WSJ_SECTION = re.compile(r"wsj_(\d\d)", re.IGNORECASE)
 _WSJ_SPLITS = {"train": range(2, 22), "dev": range(22, 23), "test": range(23, 24)}
 
@@ -45,7 +49,14 @@ def raw_files(folder: Path) -> dict[str, Path]:
 
 def _name(path: Path, root: Path) -> str:
     parts = [part for part in path.relative_to(root).parts[:-1] if not part.isdigit()]
-    return "/".join([*parts, re.sub(r"(?i)\.(txt|pipe|ann|raw)$", "", path.name)])
+    name = "/".join([*parts, re.sub(r"(?i)\.(txt|pipe|ann|raw|pdtb)$", "", path.name)])
+    with suppress(UnicodeError):
+        if file_name(spelt := unquote(name, errors="surrogatepass")) in (
+            name,
+            name.replace("%2F", "/"),
+        ):
+            return spelt
+    return name
 
 
 def has_splits(folder: Path) -> bool:
@@ -68,6 +79,8 @@ def read_corpus(
     raws, root = raw_files(folder), child(folder, "ann", "gold")
     if root is None:
         raise InputError(f"{folder}: no ann or gold folder; put the pipe files there, beside raw/")
+    partly = child(folder, _UNREVIEWED)
+    unreviewed = {_name(path, partly): path for path in walk(partly)} if partly else {}
     by_lower_case = {name.lower(): name for name in raws}
     annotations: dict[str, list[Path]] = {}
     for path in walk(root):
@@ -80,7 +93,13 @@ def read_corpus(
     for name in (name for name in raws if in_split(name, split)):
         if name in annotations:
             rows = [row for path in annotations[name] for row in _rows(path, skipped)]
-            yield _annotation(name, raws[name], rows, splitter, skipped)
+            gold = _annotation(name, raws[name], rows, splitter, skipped)
+            if name in unreviewed:
+                spans = _extent(
+                    read_text(unreviewed[name]).strip(), str(unreviewed[name])
+                ).char_spans
+                gold = replace(gold, unreviewed=frozenset(tokens_within(gold.document, spans)))
+            yield gold
         else:
             skipped["texts without a pipe file"] += 1
 
@@ -136,11 +155,16 @@ def render(annotation: Annotation) -> str:
     return "".join(f"{'|'.join(_fields(relation))}\n" for relation in annotation)
 
 
-def files(annotation: Annotation) -> dict[str, str]:
+def files(annotation: Annotation, section: str = "") -> dict[str, str]:
     """Pair a document's pipe file with the text that its offsets index."""
-    name, text = annotation.document.id, annotation.document.text
+    document, name = annotation.document, file_name(annotation.document.id)
+    if section:  # the Annotator lists only the files directly inside it
+        name = f"{section}/{name.replace('/', '%2F')}"
     # Readers take CRLF for one character, so a space stands in for each CR.
-    return {f"raw/{name}.txt": text.replace("\r", " "), f"ann/{name}.txt": render(annotation)}
+    found = {"raw": document.text.replace("\r", " "), "ann": render(annotation)}
+    if annotation.unreviewed:
+        found[_UNREVIEWED] = _span_list(Span(document, tuple(sorted(annotation.unreviewed))))
+    return {f"{folder}/{name}.txt": text for folder, text in found.items()}
 
 
 def _fields(relation: Relation) -> list[str]:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from crfdisc.core.annotation import Annotation
-from crfdisc.core.relation import Relation, Span
+from crfdisc.core.relation import Relation, Span, sentence_number
 from crfdisc.formats.escaping import one_line
 
 _BOLD, _DIM, _BLUE, _YELLOW = "1", "2", "34", "33"
@@ -15,7 +15,7 @@ def render(annotation: Annotation, *, colour: bool = False) -> str:
 
     document, blocks = annotation.document, []
     for relation in annotation:
-        sentence = document.sentence_numbers[relation.arg2.indices[0]] + 1
+        sentence = sentence_number(relation)
         signal = pieces(relation.connective) if relation.connective else f"({relation.type})"
         confidence = "" if relation.confidence is None else f"  {relation.confidence:.2f}"
         blocks.append(

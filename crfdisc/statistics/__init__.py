@@ -1,0 +1,1 @@
+"""Comparing groups of documents in a saved run."""
