@@ -20,6 +20,7 @@ from crfdisc.statistics.table import Statistics, stats
 from crfdisc.studies.ablation import ablate
 from crfdisc.studies.comparison import Comparison, compare
 from crfdisc.studies.evaluation import evaluate
+from crfdisc.training.adapting import adapt
 from crfdisc.training.train import train
 
 _disable_telemetry()  # both libraries are imported later, where they are used
@@ -44,6 +45,7 @@ __all__ = [
     "Token",
     "UsageError",
     "ablate",
+    "adapt",
     "compare",
     "evaluate",
     "load",

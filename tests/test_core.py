@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 from crfdisc import Document, InputError, Span
 from crfdisc.core.brackets import MAX_DEPTH, read_brackets, write_brackets
 from crfdisc.core.connectives import HEADS, head_of
-from crfdisc.core.document import MAX_CHARACTERS, MAX_SENTENCE_TOKENS
 from crfdisc.core.heads import head_leaf, main_leaf
+from crfdisc.core.limits import MAX_CHARACTERS, MAX_SENTENCE_TOKENS
 from crfdisc.core.path import path_constituents, self_category
 from crfdisc.core.relation import tidy
 from crfdisc.core.senses import CONLL, PDTB3, map_sense, respell

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import NamedTuple, NoReturn
 
 from crfdisc.batch.sources import STDIN, Source, sources_in
-from crfdisc.core.brackets import read_brackets
+from crfdisc.core.brackets import check_text_length, read_brackets
 from crfdisc.core.document import Document, document_of
 from crfdisc.core.errors import InputError
 from crfdisc.formats.corpora import conll, gum, pipes
@@ -115,6 +115,8 @@ class Reader:
         source = "standard input" if path == STDIN else str(path)
         if shape in CORPUS_SHAPES:
             yield from self._corpus(path, shape)
+        elif path.suffix.lower() == ".rels" and not self.shape:
+            raise InputError(f"{source}: DISRPT's pairs of units; give it to crfdisc label")
         elif shape == "run":
             for saved in SavedRun(path):
                 own = saved.document.id
@@ -234,6 +236,7 @@ def _of_file(
 
 
 def _of_trees(name: str, text: str, source: str) -> Document:
+    check_text_length(text, source)
     parses = list(read_brackets(text, source))
     if text.strip() and not parses:
         raise InputError(f"{source}: no bracketed trees; for plain text use --from text")
@@ -242,6 +245,7 @@ def _of_trees(name: str, text: str, source: str) -> Document:
 
 
 def _of_block(name: str, block: conllu.Block, source: str, shape: Shape) -> Document:
+    conllu.check_limits(block, source, has_sentences=shape == "conllu")
     builder, _ = conllu.read_words(block, source)
     if shape == "conllu":
         return Document(name, builder.text, tuple(builder.sentences))

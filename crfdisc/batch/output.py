@@ -85,7 +85,7 @@ class ResumableOutput:
             lock.acquire()
         except Timeout as error:
             raise UsageError(
-                f"{self._target}: another run is writing it; wait for that one, or choose another -o"
+                f"{self._target}: another run is writing it; wait for it, or choose another -o"
             ) from error
         return lock
 

@@ -9,6 +9,7 @@ from crfdisc.cli import reports, terminal
 from crfdisc.core.errors import UsageError
 from crfdisc.core.senses import Inventory
 from crfdisc.pipeline.parser import load
+from crfdisc.scoring.agreement import agreement
 from crfdisc.scoring.matching import Match
 from crfdisc.scoring.scorer import Scorer
 from crfdisc.studies import curves, errors, evaluation
@@ -18,7 +19,7 @@ from crfdisc.studies.comparison import differences
 def evaluate(
     gold: Annotated[Path, Argument(help="A corpus folder, or a JSON Lines file of relations.")],
     systems: Annotated[
-        list[Path] | None, Argument(help="A system's JSON Lines, or two to compare.")
+        list[Path] | None, Argument(help="JSON Lines, a saved run or a corpus; or two to compare.")
     ] = None,
     model: Annotated[str | None, Option(help="The model to run, if no file is given.")] = None,
     split: Annotated[str | None, Option(help="The default is dev; all takes everything.")] = None,
@@ -60,8 +61,10 @@ def evaluate(
         scored = (evaluation.score_system(x, gold_set, scorer, running, progress) for x in sources)
         results, outputs = zip(*scored, strict=True)
     truth, facts = gold_set.documents, list[dict[str, Any]]()
-    for scores in results:
+    for source, scores in zip(sources, results, strict=True):
         facts.append(scores.to_dict())
+        if isinstance(source, Path) and source.is_dir():
+            facts[-1]["agreement"] = agreement(scores)
         if by:
             subsets = errors.breakdown(scores, truth, by)
             facts[-1]["by"] = {name: score.to_dict() for name, score in subsets.items()}

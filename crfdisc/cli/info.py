@@ -46,8 +46,8 @@ def _print_features(groups: dict[str, Any]) -> None:
 
 
 def _print_model(facts: dict[str, Any]) -> None:
-    for key in ("name", "folder", "format", "training_data", "libraries", "licence"):
-        value = facts.get(key, "")
+    keys = "name", "folder", "format", "training_data", "adapted_from", "libraries", "licence"
+    for key, value in ((key, facts[key]) for key in keys if key in facts):
         text = ", ".join(f"{k} {v}" for k, v in value.items()) if isinstance(value, dict) else value
         print(one_line(f"{key.replace('_', ' ')}: {text}"))
     for name, stage in facts["stages"].items():

@@ -13,7 +13,9 @@ from crfdisc.pipeline.analyser import Analyser
 
 
 def label(
-    corpus: Annotated[Path, Argument(help=f"A CoNLL folder with {labelling.UNLABELLED}.")],
+    corpus: Annotated[
+        Path, Argument(help=f"A CoNLL folder with {labelling.UNLABELLED}, or a DISRPT .rels file.")
+    ],
     model: terminal.ModelOption = "default",
     format: Annotated[
         Literal["conll", "jsonl"],
@@ -24,7 +26,10 @@ def label(
 ) -> None:
     """Give senses to supplied arguments."""
     analyser = Analyser.load(model, None, terminal.own_features(features))
-    answers = jsonl.lines(labelling.label(analyser, corpus, strict=format == "conll"))
+    if corpus.suffix.lower() == ".rels":
+        answers = labelling.label_rels(analyser, corpus)
+    else:
+        answers = jsonl.lines(labelling.label(analyser, corpus, strict=format == "conll"))
     if output:
         save_whole(output, answers, inputs=[corpus])
     else:

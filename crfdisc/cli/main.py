@@ -7,7 +7,19 @@ from typing import Annotated
 
 import typer
 
-from crfdisc.cli import ablate, convert, evaluate, info, label, segment, stats, train, train_syntax
+from crfdisc.cli import (
+    ablate,
+    adapt,
+    convert,
+    correct,
+    evaluate,
+    info,
+    label,
+    segment,
+    stats,
+    train,
+    train_syntax,
+)
 from crfdisc.cli.terminal import report
 from crfdisc.core.errors import CrfdiscError, UsageError
 from crfdisc.core.version import VERSION
@@ -20,8 +32,8 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 for command in (
-    segment.segment, stats.stats, train.train, evaluate.evaluate, convert.convert, ablate.ablate, label.label,
-    train_syntax.train_syntax, info.info,
+    segment.segment, convert.convert, stats.stats, correct.correct, adapt.adapt, train.train,
+    evaluate.evaluate, ablate.ablate, label.label, train_syntax.train_syntax, info.info,
 ):  # fmt: skip
     app.command()(command)
 

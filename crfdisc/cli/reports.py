@@ -30,6 +30,11 @@ def print_scores(facts: dict[str, Any]) -> None:
 
 
 def _print_analyses(facts: dict[str, Any]) -> None:
+    if agreed := facts.get("agreement"):
+        same, kappa = (
+            "none" if agreed[x] is None else f"{agreed[x]:.2f}" for x in ("same_sense", "kappa")
+        )
+        print(f"\nagreement on {agreed['shared']} shared relations' senses: {same}, kappa {kappa}")
     if "by" in facts:
         _print_subsets("explicit, both arguments", facts["by"])
     if "coverage" in facts:

@@ -21,6 +21,10 @@ RecipeOption = Annotated[str, typer.Option(help="default, large, clac, yoshida, 
 CorpusArgument = Annotated[
     Path, typer.Argument(help="A GUM checkout, a CoNLL folder, or pipe files with their raw text.")
 ]
+CorporaArgument = Annotated[
+    list[Path],
+    typer.Argument(help="GUM checkouts, CoNLL folders, or pipe files with their raw text."),
+]
 FeaturesOption = Annotated[
     Path | None,
     typer.Option("--features", help="A Python file with feature functions of your own."),

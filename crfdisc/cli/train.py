@@ -12,7 +12,7 @@ from crfdisc.training.network import checkpoint_files
 
 
 def train(
-    corpus: terminal.CorpusArgument,
+    corpora: terminal.CorporaArgument,
     output: Annotated[Path, Option("-o", "--output", help="The model folder to write.")],
     recipe: terminal.RecipeOption = "default",
     split: Annotated[str | None, Option(help="The default is train; all takes everything.")] = None,
@@ -26,13 +26,13 @@ def train(
     syntax: terminal.SyntaxOption = None,
     features: terminal.FeaturesOption = None,
 ) -> None:
-    """Train a recipe on a corpus, and save the model."""
+    """Train a recipe on one corpus or several, and save the model."""
     check_replaceable(output)
     checkpoint = Path(f"{output.resolve()}.checkpoint")
     checkpoint.parent.mkdir(parents=True, exist_ok=True)
     with terminal.progress_bar() as progress:
         parser = training.train(
-            corpus,
+            corpora,
             recipe,
             split=split,
             exclude_genres=terminal.comma_separated(exclude_genres),

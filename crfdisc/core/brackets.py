@@ -3,9 +3,11 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import accumulate
 from typing import Any
 
 from crfdisc.core.errors import InputError
+from crfdisc.core.limits import MAX_CHARACTERS, MAX_SENTENCE_TOKENS, check_length, check_sentence
 from crfdisc.core.tree import Bracket, Parse
 
 MAX_DEPTH = 400
@@ -24,6 +26,8 @@ _ITEM = re.compile(
     r"|(?P<stray>[^()\s][^()\n]*+)",
     re.ASCII,
 )
+_TREE_START = re.compile(r"\(\s*+[\w=-]*+\s*+\(")
+_WORD = re.compile(r"(?<!-NONE-)\s([^\s()]++)\)")
 _FUNCTION_TAGS = re.compile(r"(?<=\w)[-=|].*")
 
 
@@ -52,7 +56,8 @@ def as_leaf(word: str) -> str:
 def read_brackets(text: str, source: str) -> Iterator[Parse]:
     """Yield each tree without its traces and function tags. A failed parse has no words.
 
-    Lines between trees, such as a title or a comment, are passed over.
+    Lines between trees, such as a title or a comment, are passed over, as is a number
+    before a tree.
     """
 
     def problem(offset: int, message: str) -> InputError:
@@ -69,7 +74,8 @@ def read_brackets(text: str, source: str) -> Iterator[Parse]:
             if stack:
                 word = item[0].split()[0][:30]
                 raise problem(item.start(), f"'{word}' has no tag; write each word as (TAG word)")
-            position = text.find("\n", position) % (len(text) + 1)
+            if item[0][0] in "#%;" or not _TREE_START.match(text, position):
+                position = text.find("\n", position) % (len(text) + 1)
             continue
         if kind == "label":
             stack.append(_Phrase(item["label"], len(words), item.start()))
@@ -86,11 +92,20 @@ def read_brackets(text: str, source: str) -> Iterator[Parse]:
         elif (tag := item["tag"].upper()) != "-NONE-":
             words.append(unescape(item["word"]))
             tags.append(tag)
+            if len(words) > MAX_SENTENCE_TOKENS:
+                check_sentence(len(words), str(problem(stack[0].offset, "this tree")))
         if not stack:
             yield Parse(words, tags, _brackets(phrases))
             words, tags, phrases = [], [], []
     if stack:
         raise problem(stack[0].offset, "this tree is never closed; add the missing ')'")
+
+
+def check_text_length(trees: str, source: str) -> None:
+    """Refuse a file whose words pass the limit, without building its trees."""
+    if len(trees) > MAX_CHARACTERS:
+        for length in accumulate(len(word[0]) - 1 for word in _WORD.finditer(trees)):
+            check_length(length - 1, source)
 
 
 def _brackets(phrases: list[_Phrase]) -> list[Bracket]:

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from crfdisc.core.brackets import as_leaf, nltk_notation, read_brackets
 from crfdisc.core.errors import InputError
+from crfdisc.core.limits import check_length, check_sentence
 from crfdisc.core.pickling import loads_older_pickles
 from crfdisc.core.tree import Node, Parse, build_tree
 from crfdisc.core.words import is_punctuation, plain_form
@@ -17,17 +18,6 @@ if TYPE_CHECKING:
     import nltk
     import numpy as np
     from numpy.typing import NDArray
-
-MAX_CHARACTERS = 10_000_000
-MAX_SENTENCE_TOKENS = 2_000
-
-
-def check_length(characters: int, source: str) -> None:
-    if characters > MAX_CHARACTERS:
-        raise InputError(
-            f"{source}: over the limit of {MAX_CHARACTERS:,} characters; "
-            "split it into smaller documents"
-        )
 
 
 class Token(NamedTuple):
@@ -107,11 +97,7 @@ class Document:
     def __post_init__(self) -> None:
         check_length(len(self.text), self.id)
         for number, sentence in enumerate(self.sentences, 1):
-            if len(sentence.tokens) > MAX_SENTENCE_TOKENS:
-                raise InputError(
-                    f"{self.id}: sentence {number} is over the limit of "
-                    f"{MAX_SENTENCE_TOKENS:,} tokens; split it, or pass plain text"
-                )
+            check_sentence(len(sentence.tokens), f"{self.id}: sentence {number}")
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Document, (self.id, self.text, self.sentences)  # without the cached views

@@ -61,6 +61,7 @@ _SPELLINGS = {
     for parts in (sense.split(".") for sense in PDTB3 | CONLL | {"Hypophora", "NoRel"})
     for depth in (1, 2, 3)
 }
+KNOWN_SENSES = frozenset(_SPELLINGS.values())
 
 
 def respell(sense: str) -> str:

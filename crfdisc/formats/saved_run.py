@@ -176,11 +176,13 @@ class SavedRun:
     def counts(self, column: Literal["head", "sense", "type"]) -> Iterator[list[Any]]:
         """Yield each value of a column with a document's number and its count there, by value."""
         return self._rows(
-            f"SELECT {column}, document, count(*) FROM relations WHERE {column} IS NOT NULL GROUP BY 1, 2 ORDER BY 1"
+            f"SELECT {column}, document, count(*) FROM relations WHERE {column} IS NOT NULL "
+            "GROUP BY 1, 2 ORDER BY 1"
         )
 
     def __iter__(self) -> Iterator[Annotation]:
-        documents = "SELECT number, id, path, folder, columns, text, sentences FROM documents ORDER BY number"
+        documents = """SELECT number, id, path, folder, columns, text, sentences FROM documents
+            ORDER BY number"""
         relations = self._rows(
             """SELECT document, type, sense, confidence, sense_confidence, spans FROM relations
             ORDER BY document, number"""

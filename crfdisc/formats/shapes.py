@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Literal
 
-from crfdisc.core.document import MAX_CHARACTERS
+from crfdisc.core.limits import MAX_CHARACTERS
 from crfdisc.formats.corpora import conll, gum, pipes
 from crfdisc.formats.documents import office, rows
 from crfdisc.formats.files import MAX_FILE_BYTES, decode

@@ -20,9 +20,15 @@ class Linear:
     encoding: Encoding
     weights: Floats
 
-    def predict_proba(self, rows: Sequence[Row]) -> Floats:
+    def scores(self, rows: Sequence[Row]) -> Floats:
         scores = self.encoding.multiply(rows, self.weights)
-        return softmax(np.hstack([0 * scores, scores]) if len(self.classes) == 2 else scores)
+        return np.hstack([0 * scores, scores]) if len(self.classes) == 2 else scores
+
+    def normalised(self, scores: Floats) -> Floats:
+        return softmax(scores)
+
+    def predict_proba(self, rows: Sequence[Row]) -> Floats:
+        return self.normalised(self.scores(rows))
 
     def _weights_for(self, label: str) -> Floats:
         number = self.classes.index(label)
@@ -49,8 +55,8 @@ class Linear:
 class Ranker(Linear):
     """A softmax over the rows of one call, which compete to be the best."""
 
-    def predict_proba(self, rows: Sequence[Row]) -> Floats:
-        return softmax(self.encoding.multiply(rows, self.weights).T).T
+    def normalised(self, scores: Floats) -> Floats:
+        return softmax(scores.T).T
 
 
 def fit_logistic(
@@ -85,6 +91,17 @@ def fit_ranker(
     min_count: int = 2,
 ) -> Ranker:
     """Maximise the share of each group's probability that falls on its rows labelled `BEST`."""
+    return fit_ranker_on(np.zeros(sum(map(len, groups))), groups, labels, c, min_count)
+
+
+def fit_ranker_on(
+    offsets: Floats,
+    groups: Sequence[Sequence[Row]],
+    labels: Sequence[Sequence[str]],
+    c: float,
+    min_count: int,
+) -> Ranker:
+    """Fit a ranker whose scores will be added to fixed `offsets`, one for each row."""
     from scipy.optimize import minimize
 
     rows = [row for group in groups for row in group]
@@ -101,7 +118,7 @@ def fit_ranker(
         return (peaks + np.log(totals)).sum(), exponents / np.repeat(totals, sizes)
 
     def loss(weights: Floats) -> tuple[float, Floats]:
-        scores = (matrix @ weights.astype(np.float32)).astype(np.float64)
+        scores = (matrix @ weights.astype(np.float32)).astype(np.float64) + offsets
         log_all, expected = normalise(scores)
         log_best, wanted = normalise(np.where(best, scores, -np.inf))
         gradient = matrix.T @ (expected - wanted).astype(np.float32) + weights / c
@@ -110,3 +127,26 @@ def fit_ranker(
     start = np.zeros(matrix.shape[1])
     result = minimize(loss, start, jac=True, method="L-BFGS-B", options={"maxiter": 100})
     return Ranker([BEST], encoding, result.x[:, None].astype(np.float16))
+
+
+def fit_logistic_on(
+    offsets: Floats, rows: Sequence[Row], labels: Sequence[str], classes: Sequence[str], c: float
+) -> Linear:
+    """Fit a softmax whose scores will be added to fixed `offsets`, a column for each class."""
+    from scipy.optimize import minimize
+
+    encoding = Encoding.fit(rows, min_count=1)
+    matrix, wanted = encoding.matrix(rows), np.array(labels)[:, None] == np.array(classes)
+    shape = matrix.shape[1], len(classes)
+
+    def loss(flat: Floats) -> tuple[float, Floats]:
+        chances = softmax(matrix @ flat.reshape(shape) + offsets)
+        gradient = (matrix.T @ (chances - wanted)).ravel() + flat / c
+        return float(flat @ flat / (2 * c) - np.log(chances[wanted] + 1e-30).sum()), gradient
+
+    result = minimize(
+        loss, np.zeros(shape).ravel(), jac=True, method="L-BFGS-B", options={"maxiter": 100}
+    )
+    weights = result.x.reshape(shape)
+    weights = weights[:, 1:] - weights[:, :1] if len(classes) == 2 else weights
+    return Linear(list(classes), encoding, weights.astype(np.float16))

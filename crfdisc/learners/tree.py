@@ -50,15 +50,23 @@ class DecisionTree:
             fork = self.forks[fork.branches[branch]]
         yield fork, None
 
-    def _distribution(self, row: Row, number: int = 0) -> list[float]:
+    def _counts(self, row: Row, number: int = 0) -> list[float]:
+        """Find the class counts that decide a row. A missing value mixes those of each branch."""
         *_, (fork, _) = self._descend(row, number)
-        total = sum(fork.counts)
-        if fork.branches and row[fork.feature] is None:  # missing: share the case among branches
-            below = list(fork.branches.values())
-            sizes = [sum(self.forks[child].counts) for child in below]
-            return list(np.average([self._distribution(row, n) for n in below], 0, sizes))
-        # One imaginary case, spread evenly, keeps a small pure leaf from claiming certainty.
-        return [(count + 1 / len(self.classes)) / (total + 1) for count in fork.counts]
+        if not fork.branches or row[fork.feature] is not None:
+            return fork.counts
+        below = np.array([self._counts(row, child) for child in fork.branches.values()])
+        sizes = np.array([sum(self.forks[child].counts) for child in fork.branches.values()])
+        return list(sizes @ (below / below.sum(axis=1, keepdims=True).clip(1e-9)))
+
+    def _distribution(self, row: Row) -> list[float]:
+        """One imaginary case, spread evenly, keeps a small pure leaf from claiming certainty.
+
+        It is added after the mixing, where it cannot change the likeliest class.
+        """
+        counts = self._counts(row)
+        total = sum(counts)
+        return [(count + 1 / len(self.classes)) / (total + 1) for count in counts]
 
     def predict_proba(self, rows: Sequence[Row]) -> Floats:
         if len(self.forks) == 1:

@@ -17,6 +17,7 @@ from crfdisc.stages.classifier import Classifier
 from crfdisc.stages.clauses import ClauseFinder
 from crfdisc.stages.confidence import Calibrator
 from crfdisc.stages.connectives import ConnectiveFinder, Lexicon
+from crfdisc.stages.corrected import Corrected
 from crfdisc.stages.links import LinkParser
 from crfdisc.stages.mixed import Mixed, MixedLabellings
 from crfdisc.stages.pairs import PairFinder, PairSenseLabeller
@@ -71,6 +72,7 @@ KINDS = {
     "clauses": _stage(ClauseFinder, "threshold"),
     "mixed": _kind(Mixed, "features learner head share"),
     "mixed_labellings": _kind(MixedLabellings, "features learner head share"),
+    "corrected": _kind(Corrected, "features learner base renames"),
     "head": _kind(Head, "name classes kinds spans weights"),
     "discourse_encoder": _kind(DiscourseEncoder, "base checksums layers adapted weights"),
     "calibrator": _kind(Calibrator, "model of_senses"),

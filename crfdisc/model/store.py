@@ -1,5 +1,7 @@
 """Saving and opening models, and the ones that ship with the package."""
 
+import hashlib
+import json
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cache
@@ -49,15 +51,18 @@ def locate(model: Location) -> Path:
     return SHIPPED / str(model).lower() if shipped else Path(model)
 
 
+def checksum_of(model: Location) -> str:
+    """Identify a model by its files."""
+    return hashlib.sha256(json.dumps(read_manifest(locate(model))["files"]).encode()).hexdigest()
+
+
 def load_model(model: Location, features: Iterable[Feature] = ()) -> Model:
     folder = locate(model)
     manifest = read_manifest(folder)
     if codec.STRUCTURE not in manifest["files"] and SYNTAX + codec.STRUCTURE in manifest["files"]:
         raise ModelError(f"{folder}: a syntactic parser alone; pass it with --syntax")
     stages = _decode(folder, read_files(folder, manifest["files"]), features)
-    uses_encoder = any(
-        classifier.features.uses_encoder for classifier in stages.classifiers.values()
-    )
+    uses_encoder = SYNTAX + codec.STRUCTURE in manifest["files"]
     about = {key: value for key, value in manifest.items() if key not in ("format", "files")}
     files = read_files(folder, manifest["files"], DISCOURSE)
     discourse = _decode(folder, files, ()) if files else None

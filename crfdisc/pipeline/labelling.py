@@ -1,15 +1,18 @@
-"""The shared task's sense-only route: senses for supplied arguments."""
+"""The shared tasks' sense-only route: senses for supplied arguments."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
 from crfdisc.core.annotation import Record
+from crfdisc.core.document import Document
 from crfdisc.core.errors import InputError
-from crfdisc.core.relation import Span
+from crfdisc.core.relation import Indices, Span, tidy
 from crfdisc.formats.corpora import conll, jsonl
+from crfdisc.formats.corpora.rels import Rels
 from crfdisc.formats.files import child
 from crfdisc.pipeline.analyser import Analyser, Options
+from crfdisc.stages.findings import Finding
 
 UNLABELLED = "relations-no-senses.json"
 
@@ -42,3 +45,35 @@ def label(analyser: Analyser, folder: Path, *, strict: bool = True) -> Iterator[
 def _in_conll_terms(record: Record) -> Record:
     """Every ID needs a valid answer, so a sense that CoNLL lacks becomes EntRel."""
     return jsonl.in_conll_terms(record) or record._replace(type="EntRel", senses=("EntRel",))
+
+
+def label_rels(analyser: Analyser, path: Path) -> str:
+    """Label a DISRPT file. Its units include their connective, so that is found here."""
+    analyser.check(Options(non_explicit=True))
+    rels, stages, senses = Rels(path), analyser.model.stages.untrimmed(), dict[int, str]()
+    for bare, units in rels.documents():
+        document = analyser.prepare(bare)
+        explicit = stages.find(document, non_explicit=False)
+        spans = [_as_relation(document, *pair, explicit) for pair in units.values()]
+        senses |= zip(units, (found.sense for found in stages.label(document, spans)), strict=True)
+    return rels.with_senses(senses)
+
+
+def _as_relation(
+    document: Document, first: Indices, second: Indices, explicit: Sequence[Finding]
+) -> tuple[Indices, Indices, Indices]:
+    """Take the connective in one unit whose Arg1 lies most in the other, if there is one."""
+    options = []
+    for arg1, arg2 in ((first, second), (second, first)):
+        for found in (each for each in explicit if each.connective[0] in arg2):
+            theirs = set(found.pair.arg1)
+            rest = tidy(document, set(arg2) - set(found.connective), found.connective)
+            outward = not theirs.isdisjoint(arg1) or (arg2 is second and theirs.isdisjoint(arg2))
+            if rest and outward:
+                options.append(
+                    (len(theirs.intersection(arg1)) / len(theirs), found.connective, arg1, rest)
+                )
+    if not options:
+        return (), tidy(document, first) or first, tidy(document, second) or second
+    _, connective, arg1, arg2 = max(options)
+    return connective, tidy(document, arg1) or arg1, arg2

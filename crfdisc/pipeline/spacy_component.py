@@ -1,52 +1,43 @@
 """The spaCy component: `nlp.add_pipe("crfdisc")` puts relations in `doc._.relations`."""
 
-from typing import Any, NamedTuple
+from collections.abc import Iterable
+from functools import cached_property
+from pathlib import Path
+from typing import Any
 
 from spacy.language import Language
-from spacy.tokens import Doc, Span
+from spacy.tokens import Doc
 
-from crfdisc.core.annotation import Record
-from crfdisc.pipeline.parser import load
-
-_STORE = "crfdisc"
-
-
-class SpacyRelation(NamedTuple):
-    """A relation whose parts are tuples of spaCy spans, one for each unbroken piece."""
-
-    type: str
-    connective: tuple[Span, ...]
-    arg1: tuple[Span, ...]
-    arg2: tuple[Span, ...]
-    sense: str
-    confidence: float
-
-
-def _relations(doc: Doc) -> list[SpacyRelation]:
-    def spans(offsets: list[list[int]]) -> tuple[Span, ...]:
-        found = (doc.char_span(start, end, alignment_mode="expand") for start, end in offsets)
-        return tuple(span for span in found if span is not None)
-
-    return [
-        SpacyRelation(kind, spans(connective), spans(arg1), spans(arg2), sense, confidence)
-        for kind, sense, confidence, connective, arg1, arg2 in doc.user_data.get(_STORE, ())
-    ]
+from crfdisc.model.folder import MANIFEST
+from crfdisc.model.store import SHIPPED, Location, locate
+from crfdisc.pipeline.parser import Parser, load
+from crfdisc.pipeline.spacy_relations import relations_of, store
 
 
 class Component:
-    """Stores plain offsets on the Doc, so that it serialises, and makes spans on demand."""
+    """The model opens on first use, so that a saved pipeline can first point it at its own copy."""
 
     def __init__(self, model: str, options: dict[str, Any]) -> None:
-        self._parser = load(model)
+        self._model: Location = model
         self._options = options
 
+    @cached_property
+    def _parser(self) -> Parser:
+        return load(self._model)
+
     def __call__(self, doc: Doc) -> Doc:
-        records = map(Record.of, self._parser(doc.text, **self._options))
-        doc.user_data[_STORE] = [
-            (str(r.type), r.senses[0], r.confidence, *(extent.char_spans for extent in r.extents))
-            for r in records
-        ]
+        store(doc, self._parser(doc.text, **self._options))
         return doc
+
+    def to_disk(self, path: Location, *, exclude: Iterable[str] = ()) -> None:
+        if locate(self._model).parent != SHIPPED:
+            self._parser.save(path)
+
+    def from_disk(self, path: Location, *, exclude: Iterable[str] = ()) -> "Component":
+        if Path(path, MANIFEST).is_file():
+            self._model = Path(path)
+        self._parser = load(self._model)
+        return self
 
 
 @Language.factory(
@@ -56,14 +47,21 @@ class Component:
         "non_explicit": False,
         "minimal": False,
         "min_confidence": 0.0,
+        "trim": True,
     },
 )
 def make_component(
-    nlp: Language, name: str, model: str, non_explicit: bool, minimal: bool, min_confidence: float
+    nlp: Language,
+    name: str,
+    model: str,
+    non_explicit: bool,
+    minimal: bool,
+    min_confidence: float,
+    trim: bool,
 ) -> Component:
     options = {"non_explicit": non_explicit, "minimal": minimal, "min_confidence": min_confidence}
-    return Component(model, options)
+    return Component(model, {**options, "trim": trim})
 
 
 if not Doc.has_extension("relations"):
-    Doc.set_extension("relations", getter=_relations)
+    Doc.set_extension("relations", getter=relations_of)

@@ -7,6 +7,7 @@ from typing import NamedTuple, get_args
 from crfdisc.core.annotation import Annotation, Record
 from crfdisc.core.document import Document
 from crfdisc.core.errors import UsageError, unknown_name
+from crfdisc.core.relation import tokens_within
 from crfdisc.core.senses import CONLL, PDTB3, Inventory, map_sense, respell
 from crfdisc.core.version import VERSION
 from crfdisc.scoring.matching import PARTIAL_THRESHOLD, Match, count, matches
@@ -25,10 +26,19 @@ class Gold(NamedTuple):
     records: Sequence[Record]
     document: Document | None = None
     genre: str = ""
+    unreviewed: frozenset[int] = frozenset()
 
     @classmethod
     def of(cls, annotation: Annotation) -> "Gold":
-        return cls(list(map(Record.of, annotation)), annotation.document, annotation.genre)
+        records = list(map(Record.of, annotation))
+        return cls(records, annotation.document, annotation.genre, annotation.unreviewed)
+
+    def can_judge(self, record: Record) -> bool:
+        """Say whether anyone has looked at the place of a system's relation."""
+        if not self.unreviewed or self.document is None:
+            return True
+        tokens = tokens_within(self.document, record.anchor.char_spans) or record.anchor.indices
+        return self.unreviewed.isdisjoint(tokens[:1])
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -56,9 +66,11 @@ class Scorer:
         truth: _Items = {}
         output: _Items = {}
         for name in dict.fromkeys([*gold, *system]):
-            records, document, _ = gold.get(name, Gold(()))
+            records, document, _, _ = own = gold.get(name, Gold(()))
             truth[name] = itemise(records, document, letters=letters)
-            output[name] = itemise(system.get(name, ()), document, letters=letters)
+            output[name] = itemise(
+                list(filter(own.can_judge, system.get(name, ()))), document, letters=letters
+            )
         inventories = self._inventories(truth, output)
         truth, output = _mapped(truth, inventories), _mapped(output, inventories)
 

@@ -15,7 +15,7 @@ from crfdisc.core.document import Document
 from crfdisc.core.relation import Relation, RelationType
 from crfdisc.features.candidates import Connective
 from crfdisc.stages.classifier import NO, Classifier, Labelled, Settings
-from crfdisc.stages.gold import GoldArguments, gold_connectives
+from crfdisc.stages.gold import GoldArguments, gold_connectives, reviewed
 
 _MARKS = frozenset({";", ":", "\u2014"})
 
@@ -41,7 +41,7 @@ class ClauseFinder:
         groups, labels = [], []
         for gold in corpus:
             senses = {index: relation.sense for index, relation in _anchored(gold)}
-            groups.append(anchors(gold.document))
+            groups.append(reviewed(gold, anchors(gold.document)))
             labels.append([senses.get(anchor.start, NO) for anchor in groups[-1]])
         return groups, labels
 

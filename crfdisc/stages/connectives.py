@@ -14,7 +14,7 @@ from crfdisc.core.relation import Indices
 from crfdisc.features.candidates import Connective
 from crfdisc.stages.classifier import NO, YES, Classifier, Labelled, Settings
 from crfdisc.stages.findings import ScoredConnective
-from crfdisc.stages.gold import gold_connectives
+from crfdisc.stages.gold import gold_connectives, reviewed
 
 LEAST_USES = 2  # of a connective outside the 100, for it to be learned
 WIDEST_GAP = 60  # tokens
@@ -81,7 +81,8 @@ class ConnectiveFinder:
 
     @staticmethod
     def examples(corpus: Sequence[Annotation], lexicon: Lexicon) -> Labelled:
-        groups = [lexicon.candidates(gold.document, gold.document.sentences) for gold in corpus]
+        found = (lexicon.candidates(gold.document, gold.document.sentences) for gold in corpus)
+        groups = list(map(reviewed, corpus, found))
         return groups, list(map(candidate_labels, corpus, groups))
 
     def predict(

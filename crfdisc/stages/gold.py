@@ -1,6 +1,6 @@
 """Gold relations as the stages learn from them."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from crfdisc.core.annotation import Annotation
@@ -22,3 +22,8 @@ def gold_connectives(gold: Annotation) -> Iterator[tuple[Connective, Relation]]:
     for indices, relation in gold.explicit():
         end = gold.document.sentence_of(indices[0]).end
         yield Connective(gold.document, tuple(n for n in indices if n < end)), relation
+
+
+def reviewed(gold: Annotation, candidates: Iterable[Connective]) -> list[Connective]:
+    """Where nobody has looked, the lack of a relation teaches nothing."""
+    return [each for each in candidates if each.start not in gold.unreviewed]

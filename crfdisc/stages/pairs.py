@@ -16,6 +16,8 @@ from crfdisc.core.senses import map_sense
 from crfdisc.features.candidates import Pair
 from crfdisc.stages.classifier import NO, YES, Classifier, Labelled, Settings
 
+EVERY_PAIR = {"coarse": False, "add_explicit": False, "balance": False}
+
 
 @dataclass(frozen=True)
 class PairFinder:
@@ -40,7 +42,8 @@ class PairFinder:
         for gold in corpus:
             explicit = [(r.arg1.indices, r.arg2.indices) for _, r in gold.explicit()]
             related = {_sentences(r) for r in gold if r.type is not RelationType.EXPLICIT}
-            pairs = adjacent_pairs(gold.document, explicit, across)
+            adjacent = adjacent_pairs(gold.document, explicit, across)
+            pairs = (pair for pair in adjacent if pair.arg2[0] not in gold.unreviewed)
             groups.append([replace(pair, clusters=clusters, links=gold.links) for pair in pairs])
             labels.append([YES if p.sentence_numbers in related else NO for p in groups[-1]])
         return groups, labels

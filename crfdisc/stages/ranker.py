@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, replace
 
 from crfdisc.features.candidates import Arguments
 from crfdisc.learners.linear import BEST
-from crfdisc.stages.classifier import NO, Classifier, Settings
+from crfdisc.stages.classifier import NO, Classifier, Labelled, Settings
 from crfdisc.stages.gold import GoldArguments
 
 NEIGHBOURS_PER_SIDE = 2
@@ -27,13 +27,22 @@ class ProposalRanker:
         settings: Settings,
     ) -> ProposalRanker:
         """Learn from out-of-fold proposals, in the cases where one of them is right."""
+        return cls(settings.learn(*cls.examples(cases, proposals)), settings.options["proposals"])
+
+    @staticmethod
+    def examples(
+        cases: Sequence[GoldArguments],
+        proposals: Sequence[list[Arguments]],
+        optional: Callable[[Arguments], Collection[int]] = lambda proposal: (),
+    ) -> Labelled:
+        """`optional` gives the tokens of a proposal that a later stage may cut."""
         groups, labels = [], []
         for case, rivals in zip(cases, with_neighbours(proposals), strict=True):
-            verdicts = [BEST if _is_right(rival, case) else NO for rival in rivals]
+            verdicts = [BEST if _is_right(rival, case, optional(rival)) else NO for rival in rivals]
             if BEST in verdicts and NO in verdicts:
                 groups.append(rivals)
                 labels.append(verdicts)
-        return cls(settings.learn(groups, labels), settings.options["proposals"])
+        return groups, labels
 
     def predict(self, proposals: Sequence[list[Arguments]]) -> list[Arguments | None]:
         """Pick one proposal for each connective."""
@@ -54,12 +63,15 @@ def pick(classifier: Classifier, rivals: Sequence[Arguments]) -> Arguments:
     return replace(rivals[chances.index(max(chances))], probability=share * total)
 
 
-def _is_right(proposal: Arguments, case: GoldArguments) -> bool:
+def _is_right(proposal: Arguments, case: GoldArguments, optional: Collection[int]) -> bool:
     """Which earlier sentence holds Arg1 is for a later stage to say."""
     is_word = proposal.document.is_word
 
     def same(ours: Sequence[int], theirs: Sequence[int]) -> bool:
-        return not any(is_word[index] for index in set(ours) ^ set(theirs))
+        return not any(
+            is_word[index]
+            for index in set(ours).difference(set(optional) - set(theirs)) ^ set(theirs)
+        )
 
     if not proposal.in_one_sentence:
         return case.arg1[-1] < case.connective.sentence.start and same(proposal.arg2, case.arg2)

@@ -13,7 +13,7 @@ from crfdisc.core.reporting import SPEAKING
 from crfdisc.core.tree import Node
 from crfdisc.features.candidates import Arguments, Piece, top_nodes
 from crfdisc.stages.attributions import Voices
-from crfdisc.stages.classifier import Classifier, Settings
+from crfdisc.stages.classifier import Classifier, Labelled, Settings
 from crfdisc.stages.findings import Trace
 from crfdisc.stages.gold import GoldArguments
 from crfdisc.stages.openers import opener_at
@@ -47,20 +47,31 @@ class Trimmer:
         settings: Settings,
     ) -> Trimmer:
         """Learn from out-of-fold output: on its own training data the segmenter hardly errs."""
-        groups, labels, options = [], [], settings.options
+        options = settings.options
         modes = options["set_off_only"], options["phrases_only"]
+        examples = cls.examples(cases, outputs, modes, asides=options["learn_attributions"])
+        return cls(settings.learn(*examples), options["threshold"], *modes, options["derived"])
+
+    @staticmethod
+    def examples(
+        cases: Sequence[GoldArguments],
+        outputs: Sequence[tuple[Arguments, Voices] | None],
+        modes: tuple[bool, bool],
+        *,
+        asides: bool = False,
+    ) -> Labelled:
+        groups, labels = [], []
         for case, output in zip(cases, outputs, strict=True):
             if output:
-                wanted = {ARG1: set(case.arg1), ARG2: set(case.arg2)}
+                wanted, gold = {ARG1: set(case.arg1), ARG2: set(case.arg2)}, case.gold
                 group = [
-                    p
-                    for p in _offered(*output, *modes)
-                    if _is_a_lesson(p, wanted[p.role], case.gold)
+                    p for p in _offered(*output, *modes) if _is_a_lesson(p, wanted[p.role], gold)
                 ]
-                asides = case.gold.attributions if options["learn_attributions"] else ()
                 groups.append(group)
-                labels.append([_label(piece, wanted[piece.role], asides) for piece in group])
-        return cls(settings.learn(groups, labels), options["threshold"], *modes, options["derived"])
+                labels.append(
+                    [_label(p, wanted[p.role], gold.attributions if asides else ()) for p in group]
+                )
+        return groups, labels
 
     def predict(self, arguments: Arguments, voices: Voices) -> Trace:
         found = list(_offered(arguments, voices, self.set_off_only, self.phrases_only))

@@ -18,7 +18,7 @@ Groups = dict[str, list[Listing]]
 
 
 def _values(documents: Sequence[Listing], name: str, source: object) -> list[str]:
-    """Read a column. Unless the run has one so called, `name` is a document's ID without folders."""
+    """Read a column. Unless one is so called, `name` is a document's ID without its folders."""
     known = list(dict.fromkeys(key for each in documents for key in each.columns))
     if key := column(known, name, str(source)):
         return [each.columns.get(key, "").strip() or NO_VALUE for each in documents]

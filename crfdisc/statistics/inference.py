@@ -77,6 +77,6 @@ def log_likelihood(counts: Floats, words: Floats) -> float:
 
 
 def log_ratios(counts: Floats, words: Floats) -> list[float]:
-    """Compare each group's pooled rate with that of the rest, in powers of two. Zero counts as a half."""
+    """Compare each group's pooled rate with the rest's, in powers of two. Zero counts as half."""
     own, rest = np.maximum(counts, 0.5), np.maximum(counts.sum() - counts, 0.5)
     return list(np.log2(own / words / (rest / (words.sum() - words))).tolist())

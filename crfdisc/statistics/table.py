@@ -36,16 +36,16 @@ SHOWN_COLUMNS = (
 
 
 class GroupRate(NamedTuple):
-    """One item in one group. From `effect_size` on, the figures are the item's across all groups."""
+    """One item in one group. From `effect_size` on, the figures compare all groups."""
 
     item: str
     group: str
     documents: int
     count: int  # type: ignore[assignment]
+    words: int
     mean_per_1000: float
     low: float | None
     high: float | None
-    words: int
     log_ratio: float | None = None
     effect_size: float | None = None
     p: float | None = None
@@ -166,7 +166,7 @@ def _rows(
     totals, sizes = (np.array([own.sum() for own in x.values()]) for x in (counts, words))
     rows = [
         GroupRate(
-            item, name, len(own), int(total), float(own.mean()), *inference.interval(own), int(size)
+            item, name, len(own), int(total), int(size), float(own.mean()), *inference.interval(own)
         )
         for name, own, total, size in zip(counts, rates, totals, sizes, strict=True)
     ]

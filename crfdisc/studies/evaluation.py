@@ -13,6 +13,7 @@ from crfdisc.core.document import Document
 from crfdisc.core.enclosures import in_scorer_convention
 from crfdisc.core.errors import InputError, UsageError
 from crfdisc.core.progress import Progress, silent
+from crfdisc.core.relation import RelationType
 from crfdisc.core.senses import Inventory
 from crfdisc.formats.corpora import conll, jsonl
 from crfdisc.formats.files import child
@@ -22,7 +23,7 @@ from crfdisc.pipeline.parser import Parser, load
 from crfdisc.scoring.matching import Match
 from crfdisc.scoring.scorer import Gold, Scorer
 from crfdisc.scoring.scores import Scores
-from crfdisc.training.corpora import Corpus, gold_corpus
+from crfdisc.training.corpora import Corpus, fingerprints, gold_corpus
 from crfdisc.training.derived import derived_gold
 
 System = Parser | str | PathLike[str] | Iterable[Annotation]
@@ -118,6 +119,13 @@ def score_system(
         if trim is None:  # an older trimmer learned GDTB's own spans
             to_pdtb = system.about.get("recipe", {}).get("trimmer", {}).get("derived")
             trim = running.minimal or not (gold.is_gdtb and to_pdtb)
+        seen = set(system.about.get("trained_on", "").split()) & set(
+            fingerprints(gold.corpus).split()
+        )
+        if seen:
+            logger.warning(
+                "the model was trained on %d of these documents, so it scores too well", len(seen)
+            )
         output = _run(system, gold, replace(running, trim=trim), scorer.official, progress)
         settings += "" if trim else "|trim:no"
     elif running != Running():
@@ -126,6 +134,11 @@ def score_system(
         )
     else:
         output = _read(system, gold.documents, scorer.official)
+    types = {record.type for each in gold.documents.values() for record in each.records}
+    if types == {RelationType.EXPLICIT} and not scorer.official:  # the others were never marked
+        explicit = {name: [x for x in own if x.type in types] for name, own in output.items()}
+        settings += "" if explicit == output else "|types:explicit"
+        output = explicit
     scores = scorer.score(gold.documents, output)
     if gold.is_gdtb and not isinstance(system, Parser):
         _hint_if_trimmed(scores, output, gold, scorer)

@@ -13,7 +13,7 @@ from crfdisc.features.candidates import Arguments
 from crfdisc.model.recipe import Recipe
 from crfdisc.model.stages import Stages
 from crfdisc.stages.antecedent import AntecedentRanker
-from crfdisc.stages.attributions import AttributionFinder
+from crfdisc.stages.attributions import AttributionFinder, Voices
 from crfdisc.stages.classifier import NoExamples
 from crfdisc.stages.clauses import ClauseFinder, gold_arguments
 from crfdisc.stages.connectives import ConnectiveFinder
@@ -124,35 +124,11 @@ class Trainer:
             )
         else:
             proposals = [stages.propose(case.connective) for case in cases]
-        return replace(stages, trimmer=self._fit_trimmer(stages, cases, stages.choose(proposals)))
-
-    def _fit_trimmer(
-        self, stages: Stages, cases: Sequence[GoldArguments], chosen: Sequence[Arguments | None]
-    ) -> Trimmer | None:
-        """A derived trimmer learns from the corpus's RST attributions, where it has them."""
-        if not (settings := self.recipe.stages.get("trimmer")):
-            return None
-        derived = settings.options["derived"] and any(case.gold.units for case in cases)
-        targets, outputs = [], []
-        for _, group in groupby(zip(cases, chosen, strict=True), lambda pair: id(pair[0].gold)):
-            pairs = list(group)
-            gold = pairs[0][0].gold
-            if derived and not gold.units:
-                continue
-            derive, voices, explicit = (
-                Deriver(gold),
-                stages.voices(gold.document),
-                dict(gold.explicit()),
-            )
-            for case, arguments in pairs:
-                if derived and (relation := explicit.get(case.connective.indices)):
-                    arg1, arg2 = derive(relation, case.connective.indices)
-                    case = case._replace(arg1=arg1, arg2=arg2)
-                elif derived:
-                    continue
-                targets.append(case)
-                outputs.append((arguments, voices) if arguments else None)
-        return self._stage("trimmer", Trimmer.fit, targets, outputs)
+        if "trimmer" not in settings:
+            return stages
+        derived = settings["trimmer"].options["derived"]
+        lessons = trimming_lessons(stages, cases, stages.choose(proposals), derived=derived)
+        return replace(stages, trimmer=self._stage("trimmer", Trimmer.fit, *lessons))
 
     def _fit_non_explicit(self, stages: Stages, data: TrainingSet) -> Stages:
         settings, corpus, links = self.recipe.stages, data.once, None
@@ -172,3 +148,34 @@ class Trainer:
             clusters=self.clusters,
             altlex="pairs" in settings and settings["pairs"].options["altlex"],
         )
+
+
+def trimming_lessons(
+    stages: Stages,
+    cases: Sequence[GoldArguments],
+    chosen: Sequence[Arguments | None],
+    *,
+    derived: bool,
+) -> tuple[list[GoldArguments], list[tuple[Arguments, Voices] | None]]:
+    """Pair the wanted arguments with the chosen. `derived` ones come from RST, if there is any."""
+    derived = derived and any(case.gold.units for case in cases)
+    targets, outputs = [], []
+    for _, group in groupby(zip(cases, chosen, strict=True), lambda pair: id(pair[0].gold)):
+        pairs = list(group)
+        gold = pairs[0][0].gold
+        if derived and not gold.units:
+            continue
+        derive, voices, explicit = (
+            Deriver(gold),
+            stages.voices(gold.document),
+            dict(gold.explicit()),
+        )
+        for case, arguments in pairs:
+            if derived and (relation := explicit.get(case.connective.indices)):
+                arg1, arg2 = derive(relation, case.connective.indices)
+                case = case._replace(arg1=arg1, arg2=arg2)
+            elif derived:
+                continue
+            targets.append(case)
+            outputs.append((arguments, voices) if arguments else None)
+    return targets, outputs

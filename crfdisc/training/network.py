@@ -22,7 +22,7 @@ from crfdisc.stages.classifier import NO, YES
 from crfdisc.stages.clauses import ClauseFinder, gold_arguments
 from crfdisc.stages.connectives import ConnectiveFinder, Lexicon
 from crfdisc.stages.mixed import Mixed, MixedLabellings
-from crfdisc.stages.pairs import PairFinder, PairSenseLabeller
+from crfdisc.stages.pairs import EVERY_PAIR, PairFinder, PairSenseLabeller
 from crfdisc.stages.queries import QUERIES, labelling_query, word_labels
 from crfdisc.stages.senses import SenseLabeller
 from crfdisc.training.folds import calibration_fold
@@ -97,13 +97,12 @@ def train_networks(
 
 def lessons_of(gold: Annotation, lexicon: Lexicon) -> Iterator[Lesson]:
     cases = gold_arguments(gold, with_anchors=True)
-    every_pair = {"coarse": False, "add_explicit": False, "balance": False}
     examples = {
         "connectives": ConnectiveFinder.examples([gold], lexicon),
         "antecedent": AntecedentRanker.examples(cases),
         "senses": SenseLabeller.examples([gold]),
         "pairs": PairFinder.examples([gold], {}, across=True),
-        "pair_senses": PairSenseLabeller.examples([gold], {}, every_pair),
+        "pair_senses": PairSenseLabeller.examples([gold], {}, EVERY_PAIR),
         "clauses": ClauseFinder.examples([gold]),
     }
     for head, (groups, labels) in examples.items():

@@ -64,13 +64,13 @@ def prepare(
     completed, reparsed = [], []
     for number, gold in enumerate(corpus):
         progress("Parsing the corpus", number, len(corpus))
-        completed.append(_over(preprocess(gold.document), gold))
+        completed.append(moved_onto(preprocess(gold.document), gold))
         if recipe.training["reparse"] and any(s.root for s in gold.document.sentences):
-            reparsed.append(_over(noisy(without_trees(gold.document)), gold))
+            reparsed.append(moved_onto(noisy(without_trees(gold.document)), gold))
     return TrainingSet(completed, reparsed)
 
 
-def _over(document: Document, gold: Annotation) -> Annotation:
+def moved_onto(document: Document, gold: Annotation) -> Annotation:
     """Move relations onto another document with the same tokens."""
     relations = tuple(
         replace(

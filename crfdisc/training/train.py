@@ -1,10 +1,8 @@
 """From a corpus and a recipe to a parser."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from pathlib import Path
-from typing import Any
 
-from crfdisc.core.annotation import Annotation
 from crfdisc.core.errors import require_extra
 from crfdisc.core.progress import Progress, silent
 from crfdisc.encoder.base import base_files
@@ -14,14 +12,21 @@ from crfdisc.model.recipe import RecipeSource, load_recipe
 from crfdisc.model.store import Location, Model, bundled_syntax, load_syntax
 from crfdisc.pipeline.analyser import Analyser
 from crfdisc.pipeline.parser import Parser
-from crfdisc.training.corpora import Corpus, gold_corpus
+from crfdisc.training.corpora import (
+    Corpora,
+    Corpus,
+    describe,
+    fingerprints,
+    gold_corpus,
+    training_corpus,
+)
 from crfdisc.training.fitting import Trainer
 from crfdisc.training.network import train_networks
 from crfdisc.training.preparation import Syntax, prepare
 
 
 def train(
-    corpus: Corpus,
+    corpus: Corpora,
     recipe: RecipeSource = "default",
     *,
     split: str | None = None,
@@ -36,7 +41,7 @@ def train(
     """Train a recipe. The same corpus and recipe give the same model.
 
     Args:
-        corpus: A corpus folder, or documents from `read`.
+        corpus: A corpus folder, several, or documents from `read`.
         recipe: "default", "large", "clac", "yoshida", a TOML file, or a mapping laid out like one.
         split: The default is "train" where the corpus has splits, and otherwise everything.
         exclude_genres: GUM genres to leave out.
@@ -53,7 +58,7 @@ def train(
     if plan.encoder:
         base_files(plan.encoder["base"])  # fail now, and not after the other stages
     progress("Reading the corpus", 0, 1)
-    documents = gold_corpus(corpus, split, "train", exclude_genres)
+    documents = training_corpus(corpus, split, exclude_genres)
     own = load_syntax(syntax) if syntax else None
     parsing: Syntax = (lambda: own) if own else bundled_syntax
     trainer, data = Trainer.set_up(documents, plan, parsing, progress)
@@ -70,19 +75,10 @@ def train(
     about = {
         "name": plan.name,
         "recipe": plan.table,
-        "training_data": _describe(documents)
-        | ({"model_labelled": _describe(taught)} if taught else {}),
+        "training_data": describe(documents)
+        | ({"model_labelled": describe(taught)} if taught else {}),
+        "trained_on": fingerprints(documents),
         "libraries": provenance(),
     }
     encoder = parsing() if plan.uses_encoder else None
     return Parser(Analyser(Model(about, stages, encoder, network.encoder if network else None)))
-
-
-def _describe(corpus: Sequence[Annotation]) -> dict[str, Any]:
-    return {
-        "documents": len(corpus),
-        "tokens": sum(len(gold.document.tokens) for gold in corpus),
-        "relations": sum(map(len, corpus)),
-        "explicit_relations": sum(1 for gold in corpus for _ in gold.explicit()),
-        "genres": sorted({gold.genre for gold in corpus} - {""}),
-    }

@@ -1,6 +1,8 @@
 """Pipe files: the PDTB Annotator's 34 columns, BioDRB's 27 and PDTB-2's 48."""
 
+import logging
 import re
+from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator
 from contextlib import suppress
 from dataclasses import replace
@@ -13,9 +15,12 @@ from crfdisc.core.document import Document
 from crfdisc.core.errors import InputError, unknown_name
 from crfdisc.core.relation import Attribution, Relation, Span, tokens_within
 from crfdisc.core.reporting import THINKING
+from crfdisc.formats.corpora import pdtb2
 from crfdisc.formats.corpora.gold import TYPE_NAMES, Skipped, gold_relations
-from crfdisc.formats.corpora.raw import misplaced, read_raw
+from crfdisc.formats.corpora.raw import misplaced, read_raw, read_span_list
 from crfdisc.formats.files import child, file_name, numbered_lines, read_text, walk
+
+logger = logging.getLogger(__name__)
 
 Splitter = Callable[[Document, Collection[int]], Document]
 """Gives a document its sentences and tokens, with a token edge at each of some offsets."""
@@ -29,14 +34,13 @@ class _Layout(NamedTuple):
 _ANNOTATOR = _Layout((1, 14, 20), (8, 9, 11, 12))
 _PDTB2 = _Layout((3, 22, 32), (11, 12, 13, 14))
 _COLUMNS, _REJECTION, _ANCHOR = 34, 27, 31
-_SPAN_LIST = re.compile(r";?(\d{1,9}\.\.\d{1,9}(;|$))*")
 _UNREVIEWED = "unreviewed"
 _WSJ_SECTION = re.compile(r"wsj_(\d\d)", re.IGNORECASE)
 _WSJ_SPLITS = {"train": range(2, 22), "dev": range(22, 23), "test": range(23, 24)}
 
 
 def is_pipes(folder: Path) -> bool:
-    return bool(child(folder, "raw") and child(folder, "ann", "gold"))
+    return bool(child(folder, "raw") and child(folder, "ann", "gold", pdtb2.CSV))
 
 
 def raw_files(folder: Path) -> dict[str, Path]:
@@ -49,7 +53,7 @@ def raw_files(folder: Path) -> dict[str, Path]:
 
 def _name(path: Path, root: Path) -> str:
     parts = [part for part in path.relative_to(root).parts[:-1] if not part.isdigit()]
-    name = "/".join([*parts, re.sub(r"(?i)\.(txt|pipe|ann|raw|pdtb)$", "", path.name)])
+    name = "/".join([*parts, re.sub(r"(?i)\.(txt|pipe|ann|raw)$", "", path.name)])
     with suppress(UnicodeError):
         if file_name(spelt := unquote(name, errors="surrogatepass")) in (
             name,
@@ -76,32 +80,48 @@ def in_split(name: str, split: str | None) -> bool:
 def read_corpus(
     folder: Path, split: str | None, splitter: Splitter, skipped: Skipped
 ) -> Iterator[Annotation]:
-    raws, root = raw_files(folder), child(folder, "ann", "gold")
-    if root is None:
-        raise InputError(f"{folder}: no ann or gold folder; put the pipe files there, beside raw/")
-    partly = child(folder, _UNREVIEWED)
+    raws, partly = raw_files(folder), child(folder, _UNREVIEWED)
     unreviewed = {_name(path, partly): path for path in walk(partly)} if partly else {}
-    by_lower_case = {name.lower(): name for name in raws}
-    annotations: dict[str, list[Path]] = {}
-    for path in walk(root):
-        key = _name(path, root).lower()
-        # TED-MDB annotates one talk in two files.
-        name = by_lower_case.get(key) or by_lower_case.get(re.sub(r"_int(er|ra)$", "", key))
-        if name is None:
-            raise InputError(f"{path}: no raw text of this name; add it to {folder / 'raw'}")
-        annotations.setdefault(name, []).append(path)
+    table = child(folder, pdtb2.CSV)
+    from_table = pdtb2.read_records(table) if table else {}
+    annotations = {} if table else _pipe_files(folder, raws)
+    skipped.update(
+        "rows of absent documents" for x in from_table.keys() - raws for _ in from_table[x]
+    )
     for name in (name for name in raws if in_split(name, split)):
-        if name in annotations:
-            rows = [row for path in annotations[name] for row in _rows(path, skipped)]
+        if name in annotations or name in from_table:
+            rows = [row for path in annotations.get(name, ()) for row in _rows(path, skipped)]
+            rows += from_table.get(name, ())
             gold = _annotation(name, raws[name], rows, splitter, skipped)
             if name in unreviewed:
-                spans = _extent(
+                spans = read_span_list(
                     read_text(unreviewed[name]).strip(), str(unreviewed[name])
                 ).char_spans
                 gold = replace(gold, unreviewed=frozenset(tokens_within(gold.document, spans)))
             yield gold
         else:
             skipped["texts without a pipe file"] += 1
+
+
+def _pipe_files(folder: Path, raws: Collection[str]) -> dict[str, list[Path]]:
+    """Sort the annotation files under the names of their texts."""
+    root = child(folder, "ann", "gold")
+    if root is None:
+        raise InputError(f"{folder}: no ann or gold folder; put the pipe files there, beside raw/")
+    by_lower_case, annotations = {name.lower(): name for name in raws}, defaultdict(list)
+    for path in walk(root):
+        if path.suffix.lower() == ".pdtb":
+            raise InputError(
+                f"{path}: the PDTB-2 release's own format, and no pipe file; convert it with the "
+                f"release's script for pipe files, or put {pdtb2.CSV} beside raw/"
+            )
+        key = _name(path, root).lower()
+        # TED-MDB annotates one talk in two files.
+        name = by_lower_case.get(key) or by_lower_case.get(re.sub(r"_int(er|ra)$", "", key))
+        if name is None:
+            raise InputError(f"{path}: no raw text of this name; add it to {folder / 'raw'}")
+        annotations[name].append(path)
+    return annotations
 
 
 def _rows(path: Path, skipped: Skipped) -> Iterator[Record]:
@@ -119,15 +139,10 @@ def _rows(path: Path, skipped: Skipped) -> Iterator[Record]:
         ):
             skipped["rejected rows"] += 1
             continue
-        connective, arg1, arg2 = (_extent(fields[n], f"{path}:{number}") for n in layout.spans)
+        connective, arg1, arg2 = (
+            read_span_list(fields[n], f"{path}:{number}") for n in layout.spans
+        )
         yield Record(fields[0], connective, arg1, arg2, tuple(fields[n] for n in layout.senses))
-
-
-def _extent(field: str, place: str) -> Extent:
-    if not _SPAN_LIST.fullmatch(field.replace(" ", "")):
-        raise InputError(f"{place}: '{field[:30]}' is not a span list; write it as 10..25;40..52")
-    pieces = (piece.split("..") for piece in field.split(";") if piece.strip())
-    return Extent(char_spans=tuple((int(start), int(end)) for start, end in pieces))
 
 
 def _annotation(
@@ -138,6 +153,20 @@ def _annotation(
     if any(end > len(text) + 1 for _, end in spans) or misplaced(text, spans) > 1 + len(spans) / 30:
         raise InputError(
             f"{raw}: its pipe file's offsets do not fit it; restore the annotated text"
+        )
+    if inside := [
+        n
+        for span in spans
+        for n in span
+        if n and len(pair := text[n - 1 : n + 1]) == 2 and pair.isalpha()
+    ]:
+        word = text[max(0, inside[0] - 12) : inside[0]] + "|" + text[inside[0] : inside[0] + 12]
+        logger.warning(
+            "%s: %d offsets fall inside a word, such as %d in '%s'",
+            raw,
+            len(inside),
+            inside[0],
+            word,
         )
     document = splitter(Document(name, text), {edge for span in spans for edge in span})
 

@@ -1,11 +1,15 @@
 """The raw text that a corpus's character offsets index."""
 
 import codecs
+import re
 from collections.abc import Sequence
 from pathlib import Path
 
+from crfdisc.core.annotation import Extent
+from crfdisc.core.errors import InputError
 from crfdisc.formats.files import BOM, decode, read_bytes
 
+_SPAN_LIST = re.compile(r";?(\d{1,9}\.\.\d{1,9}(;|$))*")
 _MARKS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 
 
@@ -32,3 +36,10 @@ def misplaced(text: str, spans: Sequence[tuple[int, int]]) -> int:
         )
         for start, end in spans
     )
+
+
+def read_span_list(field: str, place: str) -> Extent:
+    if not _SPAN_LIST.fullmatch(field.replace(" ", "")):
+        raise InputError(f"{place}: '{field[:30]}' is not a span list; write it as 10..25;40..52")
+    pieces = (piece.split("..") for piece in field.split(";") if piece.strip())
+    return Extent(char_spans=tuple((int(start), int(end)) for start, end in pieces))

@@ -8,9 +8,11 @@ import conllu
 
 from crfdisc.core.document import DocumentBuilder
 from crfdisc.core.errors import InputError
+from crfdisc.core.limits import check_length, check_sentence
 
 _NEW_DOCUMENT = re.compile(r"^(?=# ?newdoc\b)", re.MULTILINE | re.IGNORECASE)
-_DOCUMENT_ID = re.compile(r"# ?newdoc[ _]id *= *(.*\S)", re.IGNORECASE)
+_DOCUMENT_ID = re.compile(r"^# ?newdoc[ _]id *= *(.*\S)", re.MULTILINE | re.IGNORECASE)
+_FORM = re.compile(r"^\d+\t([^\t]*)", re.MULTILINE)
 _TOKEN_LINE = re.compile(r"\d+([-.]\d+)?(\t[^\t]*){9}\s*")
 _KEEP_TEXT = dict.fromkeys(
     ("xpos", "feats", "head", "deps", "misc"), lambda fields, column: fields[column]
@@ -39,10 +41,21 @@ def split_documents(text: str, source: str) -> Iterator[Block]:
                 f"{source}:{number}: not a CoNLL-U line; give ten tab-separated columns "
                 "that start with a token number, or start a comment with #"
             )
-    for lines in _NEW_DOCUMENT.split(text):
-        if lines.strip():
-            named = _DOCUMENT_ID.match(lines)
-            yield Block(named[1] if named else None, lines)
+    opening, *blocks = _NEW_DOCUMENT.split(text)
+    if blocks and not _FORM.search(opening):  # only comments, such as a parser's name
+        opening, blocks[0] = "", opening.lstrip("\n") + blocks[0]
+    for lines in filter(str.strip, [opening, *blocks]):
+        named = _DOCUMENT_ID.search(lines)
+        yield Block(named[1] if named else None, lines)
+
+
+def check_limits(block: Block, source: str, *, has_sentences: bool) -> None:
+    """Refuse what is too long before the slow work of parsing it."""
+    length = 0
+    for number, lines in enumerate(re.split(r"\n\s*\n", block.lines), 1):
+        forms = _FORM.findall(lines)
+        check_sentence(len(forms) if has_sentences else 0, f"{source}: sentence {number}")
+        check_length(length := length + sum(map(len, forms)), source)
 
 
 def read_words(block: Block, source: str) -> Words:

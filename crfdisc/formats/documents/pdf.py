@@ -6,8 +6,8 @@ from typing import Any
 import pypdfium2
 from pypdfium2 import raw
 
-from crfdisc.core.document import check_length
 from crfdisc.core.errors import InputError
+from crfdisc.core.limits import check_length
 from crfdisc.formats.documents.pages import Line, running_text
 
 _HYPHENS = frozenset("\x02\ufffe")  # how PDFium reports one at the end of a line

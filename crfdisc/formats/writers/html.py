@@ -60,7 +60,8 @@ def render(annotation: Annotation) -> str:
             )
             markers[relation.arg2.char_spans[0][0]].append(marker)
     parts = (
-        f'{"".join(markers[start])}<span data-at="{start}"{signals.get(start, "")}>{_safe(text[start:end])}</span>'
+        f'{"".join(markers[start])}<span data-at="{start}"{signals.get(start, "")}>'
+        f"{_safe(text[start:end])}</span>"
         for start, end in pairwise(cuts)
     )
     return f"<article><h2>{_safe(document.id)}</h2><p>{''.join(parts)}</p></article>\n"
