@@ -26,9 +26,8 @@ def main(biodrb: str, gum: str) -> None:
     print("shipped:", figures(crfdisc.evaluate(corpus, list(shipped.pipe(texts)))))
     middle = time.process_time()
     crfdisc.adapt(corpus, cross_validate=False)
-    print(
-        f"adapting takes {(time.process_time() - middle) / (middle - start):.1f} times as long as segmenting"
-    )
+    ratio = (time.process_time() - middle) / (middle - start)
+    print(f"adapting takes {ratio:.1f} times as long as segmenting")
     makers = {
         "adapted on the other three": lambda rest: crfdisc.adapt(rest, cross_validate=False),
         "trained from nothing on them": lambda rest: crfdisc.train(rest, explicit_only=True),

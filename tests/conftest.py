@@ -2,7 +2,6 @@ import io
 import logging
 import os
 import sys
-from dataclasses import replace
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -12,7 +11,6 @@ from hypothesis import settings
 
 import crfdisc
 from crfdisc.cli.main import main
-from crfdisc.pipeline.analyser import Analyser
 
 settings.register_profile("quick", derandomize=True, max_examples=60, deadline=None, database=None)
 settings.load_profile("quick")
@@ -39,12 +37,6 @@ def gum(tmp_path_factory):
 @pytest.fixture(scope="session")
 def parser():
     return crfdisc.load()
-
-
-@pytest.fixture(scope="session")
-def untrimmed(parser):
-    model = parser._analyser.model
-    return crfdisc.Parser(Analyser(replace(model, stages=replace(model.stages, trimmer=None))))
 
 
 @pytest.fixture(scope="session")

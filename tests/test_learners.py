@@ -33,10 +33,14 @@ def test_c45_splits_many_ways_and_gain_ratio_passes_over_near_identifiers():
 def test_c45_backs_off_on_unseen_values_and_shares_missing_ones():
     tree = C45Classifier().fit(COLOURS, SIGNALS)
     assert list(tree.predict([{"colour": "pink"}, {"colour": "b"}])) == ["go", "wait"]
-    each = tree.predict_proba([{"colour": colour} for colour in "rgb"])
-    assert tree.predict_proba([{"colour": None}])[0] == pytest.approx(
-        np.average(each, 0, [4, 6, 4])
-    )
+    shares = (np.array([6, 4, 4]) + 1 / 3) / 15
+    assert tree.predict_proba([{"colour": None}])[0] == pytest.approx(shares)
+
+
+def test_smoothing_does_not_change_the_class_of_a_case_with_a_missing_value():
+    rows = [{"x": "big"}] * 10 + [{"x": str(n // 2)} for n in range(12)]
+    tree = C45Classifier(confidence=None).fit(rows, ["few"] * 10 + ["most"] * 12)
+    assert list(tree.predict([{"x": None}])) == ["most"]
 
 
 def test_c45_learns_from_cases_with_missing_values():

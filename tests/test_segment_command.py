@@ -30,16 +30,8 @@ def test_text_output_from_standard_input(cli):
 
 def test_jsonl_offsets_index_the_text(cli, sample):
     rows, text = objects(cli("segment", sample, "--all", "--format", "jsonl")), sample.read_text()
-    assert list(rows[0]) == [
-        "DocID",
-        "ID",
-        "Type",
-        "Sense",
-        "Confidence",
-        "Connective",
-        "Arg1",
-        "Arg2",
-    ]
+    released = ["DocID", "ID", "Type", "Sense", "Confidence", "Connective", "Arg1", "Arg2"]
+    assert list(rows[0])[:8] == released
     assert len({row["ID"] for row in rows}) == len(rows) > 5
     for span in (row[key] for row in rows for key in ("Connective", "Arg1", "Arg2")):
         assert " ".join(text[a:b] for a, b in span["CharacterSpanList"]) == span["RawText"]

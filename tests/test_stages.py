@@ -107,10 +107,10 @@ def test_arg1_leaves_out_the_attribution(parser, tree):
     assert (relation.arg1.text, relation.arg2.text) == ("The plant will close", "demand has fallen")
 
 
-def test_the_trimmer_itself_cuts_an_attribution_that_the_segmenter_kept(parser, untrimmed):
+def test_the_trimmer_itself_cuts_an_attribution_that_the_segmenter_kept(parser):
     inner = f"(S {PLANT} (PRN (, ,) (S {SAID}) (, ,)) (VP (MD will) (VP (VB close))))"
     document = Document.from_trees([f"(S {inner} (, ,) (CC but) (S {LEFT}) (. .))"])
-    assert untrimmed(document)[0].arg1.text == "The plant , the company said , will close"
+    assert parser(document, trim=False)[0].arg1.text == "The plant , the company said , will close"
     assert parser(document)[0].arg1.text == "The plant will close"
 
 

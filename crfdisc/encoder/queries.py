@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 LABELLING_HEAD = "segmenter"
+WORD_LABELS = ["Arg1", "Arg2", "NON"]
 
 
 class Query(NamedTuple):

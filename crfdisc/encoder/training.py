@@ -15,7 +15,7 @@ from crfdisc.core.document import Document
 from crfdisc.core.progress import Progress
 from crfdisc.encoder.heads import LabellingHead, SpanHead, new_head
 from crfdisc.encoder.network import Head
-from crfdisc.encoder.queries import LABELLING_HEAD, Lesson, Query
+from crfdisc.encoder.queries import LABELLING_HEAD, WORD_LABELS, Lesson, Query
 from crfdisc.encoder.trunk import Trunk
 from crfdisc.encoder.windows import Window, WindowCutter
 from crfdisc.learners.rows import Floats
@@ -117,8 +117,9 @@ def _arrays(module: nn.Module) -> dict[str, Floats]:
 
 def _shape(lessons: Sequence[Lesson]) -> HeadShape:
     uses = Counter(lesson.query.kind for lesson in lessons)
+    seen = sorted({label for lesson in lessons for label in lesson.labels})
     return HeadShape(
-        sorted({label for lesson in lessons for label in lesson.labels}),
+        WORD_LABELS if lessons[0].head == LABELLING_HEAD else seen,
         sorted(kind for kind, count in uses.items() if count >= LEAST_USES),
         len(lessons[0].query.spans),
     )

@@ -115,7 +115,7 @@ class Trunk(nn.Module):
 
     def forward(self, windows: Sequence[Tensor]) -> Tensor:
         """Go on from `below_adapters`, and return the windows' states end to end."""
-        states = torch.cat(list(windows)).to(self.pieces)
+        states = torch.cat([window.to(self.pieces) for window in windows])
         for layer in self.upper:
             states = layer(states, list(map(len, windows)))
         result: Tensor = self.projection(states).cpu()  # the heads are small, and stay on the CPU

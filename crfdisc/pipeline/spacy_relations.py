@@ -6,7 +6,7 @@ that names it, and then one for each piece of its spans.
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 from spacy.tokens import Doc, Span
@@ -16,10 +16,44 @@ from crfdisc.core.roles import role_names
 
 KEY = "crfdisc"
 
-Pieces = tuple[Span, ...]
 _Mark = tuple[int, int, str, str]  # offsets, label, and the relation's confidences
 _PARTS = ("connective", "arg1", "arg2")
 _ATTRIBUTIONS = ("attribution", "arg1_attribution", "arg2_attribution")
+
+
+def _as_a_tuple(method: str) -> Any:
+    return lambda pieces, *others: getattr(pieces.spans, method)(*others)
+
+
+class Pieces(str):
+    """Spans, one for each unbroken piece, which behave as a tuple of them.
+
+    Underneath it is their text, since `Doc.to_json` can write a string but no span.
+    """
+
+    spans: tuple[Span, ...]
+
+    def __new__(cls, spans: Sequence[Span] = ()) -> "Pieces":
+        pieces = super().__new__(cls, " ".join(span.text for span in spans))
+        pieces.spans = tuple(spans)
+        return pieces
+
+    __iter__, __getitem__, __len__, __contains__, __hash__, __repr__, __str__ = map(
+        _as_a_tuple,
+        ("__iter__", "__getitem__", "__len__", "__contains__", "__hash__", "__repr__", "__str__"),
+    )
+
+    def __eq__(self, other: object) -> bool:
+        return self.spans == other
+
+    def __ne__(self, other: object) -> bool:
+        return self.spans != other
+
+    def __add__(self, other: Any) -> Any:
+        return (*self.spans, *other)
+
+    def __radd__(self, other: Any) -> Any:
+        return (*other, *self.spans)
 
 
 class SpacyAttribution(NamedTuple):
@@ -28,7 +62,7 @@ class SpacyAttribution(NamedTuple):
     denied: bool
 
 
-class _Six(NamedTuple):
+class _Unpacked(NamedTuple):
     type: str
     connective: Pieces
     arg1: Pieces
@@ -37,64 +71,34 @@ class _Six(NamedTuple):
     confidence: float
 
 
-class SpacyRelation(dict[str, Any]):
-    """A relation whose parts are tuples of spaCy spans, one for each unbroken piece.
+class SpacyRelation(_Unpacked):
+    """A relation over spaCy spans. It unpacks as six items, so the rest are only attributes."""
 
-    It unpacks as (type, connective, arg1, arg2, sense, confidence). It is a dict of plain
-    offsets underneath, which is what lets `Doc.to_json` write it.
-    """
+    sense_confidence: float | None = None
+    attribution: SpacyAttribution | None = None
+    arg1_attribution: SpacyAttribution | None = None
+    arg2_attribution: SpacyAttribution | None = None
 
-    def __init__(
-        self, name: str, confidences: Sequence[float], parts: Mapping[str, Pieces]
-    ) -> None:
-        kind, _, sense = name.partition(":")
-        connective, arg1, arg2 = (parts.get(part, ()) for part in _PARTS)
-        self._six = _Six(kind, connective, arg1, arg2, sense, confidences[0])
-        self.sense_confidence = next(iter(confidences[1:]), None)
-        self.attribution, self.arg1_attribution, self.arg2_attribution = (
-            _attribution(parts, scope) for scope in _ATTRIBUTIONS
-        )
-        head = " ".join(span.text.lower() for span in connective)
-        self.roles = dict(zip(role_names(sense, head), (arg1, arg2), strict=False))
-        offsets = {
-            part: [[x.start_char, x.end_char] for x in spans] for part, spans in parts.items()
-        }
-        super().__init__(
-            offsets,
-            type=kind,
-            sense=sense,
-            confidence=confidences[0],
-            sense_confidence=self.sense_confidence,
-        )
-
-    def __getattr__(self, name: str) -> Any:
-        if name.startswith("__") or name == "_six":
-            raise AttributeError(name)
-        return getattr(self._six, name)
-
-    def __getitem__(self, key: Any) -> Any:
-        return super().__getitem__(key) if isinstance(key, str) else self._six[key]
-
-    def __iter__(self) -> Iterator[Any]:
-        return iter(self._six)
-
-    def __len__(self) -> int:
-        return len(self._six)
-
-    def __eq__(self, other: object) -> bool:
-        return self._six == other if isinstance(other, tuple) else super().__eq__(other)
-
-    def __hash__(self) -> int:  # type: ignore[override]
-        return hash(self._six)
-
-    def __repr__(self) -> str:
-        return repr(self._six).replace("_Six", "SpacyRelation", 1)
+    @property
+    def roles(self) -> dict[str, Pieces]:
+        names = role_names(self.sense, self.connective.lower())
+        return dict(zip(names, (self.arg1, self.arg2), strict=False))
 
 
-def _attribution(parts: Mapping[str, Pieces], scope: str) -> SpacyAttribution | None:
-    denial = parts.get(f"{scope} denial")
-    cue = denial or parts.get(f"{scope} cue")
-    return SpacyAttribution(parts.get(f"{scope} source", ()), cue, bool(denial)) if cue else None
+def _relation(name: Span, pieces: Sequence[Span]) -> SpacyRelation:
+    def part(label: str) -> Pieces:
+        return Pieces([name.doc[x.start : x.end] for x in pieces if x.label_ == label])
+
+    kind, _, sense = name.label_.partition(":")
+    confidence, *of_sense = map(float, name.kb_id_.split())
+    connective, arg1, arg2 = map(part, _PARTS)
+    relation = SpacyRelation(kind, connective, arg1, arg2, sense, confidence)
+    relation.sense_confidence = next(iter(of_sense), None)
+    for scope in _ATTRIBUTIONS:
+        denial = part(f"{scope} denial")
+        if cue := denial or part(f"{scope} cue"):
+            setattr(relation, scope, SpacyAttribution(part(f"{scope} source"), cue, bool(denial)))
+    return relation
 
 
 def _marks(relation: core.Relation) -> list[_Mark]:
@@ -145,13 +149,7 @@ def relations_of(doc: Doc) -> list[SpacyRelation]:
     for span in doc.spans[KEY] if KEY in doc.spans else _from_user_data(doc):
         groups += [[]] if span.kb_id_ else []
         groups[-1].append(span)
-    relations = []
-    for name, *pieces in groups:
-        parts: dict[str, Pieces] = {}
-        for piece in pieces:
-            parts[piece.label_] = (*parts.get(piece.label_, ()), doc[piece.start : piece.end])
-        relations.append(SpacyRelation(name.label_, list(map(float, name.kb_id_.split())), parts))
-    return relations
+    return [_relation(name, pieces) for name, *pieces in groups]
 
 
 def _from_user_data(doc: Doc) -> Iterator[Span]:

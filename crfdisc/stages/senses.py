@@ -6,7 +6,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from crfdisc.core.annotation import Annotation
-from crfdisc.features.candidates import Arguments
+from crfdisc.core.tree import label_of
+from crfdisc.features.candidates import Arguments, Connective
 from crfdisc.stages.classifier import Classifier, Labelled, Settings
 from crfdisc.stages.gold import gold_connectives
 
@@ -30,4 +31,17 @@ class SenseLabeller:
         return [candidates], [labels]
 
     def predict(self, arguments: Sequence[Arguments]) -> list[tuple[str, float]]:
-        return self.classifier.best(arguments)
+        """Give each its likeliest sense, and the chance of that."""
+        found = zip(arguments, self.classifier.best(arguments), strict=True)
+        return [(sense, 0.0 if _cites(x.connective) else chance) for x, (sense, chance) in found]
+
+
+def _cites(connective: Connective) -> bool:
+    """Spot "as shown below" or "as promised", for which the scheme has no sense.
+
+    GDTB mostly calls them causes, so a model's sureness about them means nothing.
+    """
+    if connective.text != "as" or connective.tag(connective.end) != "VBN":
+        return False
+    phrase = connective.document.leaves[connective.end].parent
+    return label_of(phrase) != "NP"  # unlike "as dried fruit keeps well"

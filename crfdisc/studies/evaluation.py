@@ -23,7 +23,7 @@ from crfdisc.pipeline.parser import Parser, load
 from crfdisc.scoring.matching import Match
 from crfdisc.scoring.scorer import Gold, Scorer
 from crfdisc.scoring.scores import Scores
-from crfdisc.training.corpora import Corpus, fingerprints, gold_corpus
+from crfdisc.training.corpora import Corpus, corpus_folder, fingerprints, gold_corpus
 from crfdisc.training.derived import derived_gold
 
 System = Parser | str | PathLike[str] | Iterable[Annotation]
@@ -97,7 +97,7 @@ def read_gold(gold: Corpus, split: str | None = None, *, derived: bool = False) 
     corpus = []
     if isinstance(gold, str | PathLike) and shape_of(Path(gold)) == "run":
         gold = read(gold)
-    if isinstance(gold, str | PathLike) and (path := Path(gold)).is_file():
+    if isinstance(gold, str | PathLike) and (path := corpus_folder(gold)).is_file():
         if conll.is_conll(path.parent) and path == child(path.parent, *conll.RELATIONS):
             return read_gold(path.parent, derived=derived)
         documents = {name: Gold(records) for name, records in jsonl.read_records(path).items()}

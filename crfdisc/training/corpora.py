@@ -11,6 +11,7 @@ from typing import Any
 from crfdisc.core.annotation import Annotation
 from crfdisc.core.errors import InputError, unknown_name
 from crfdisc.core.senses import KNOWN_SENSES
+from crfdisc.formats.corpora import pdtb2
 from crfdisc.formats.reading import has_splits, read_corpus
 from crfdisc.formats.shapes import CORPUS_SHAPES, shape_of
 from crfdisc.syntax.sentences import split_at
@@ -22,20 +23,24 @@ Corpora = Corpus | Iterable[Corpus]
 logger = logging.getLogger(__name__)
 
 
+def corpus_folder(name: str | PathLike[str]) -> Path:
+    """The PDTB-2's table stands for its folder, which also holds the texts."""
+    path = Path(name)
+    return path.parent if path.name.lower() == pdtb2.CSV else path
+
+
 def gold_corpus(
     corpus: Corpus, split: str | None, usual_split: str, exclude_genres: Iterable[str] = ()
 ) -> list[Annotation]:
     """Read gold relations. Where a corpus has splits and none is named, take the usual one."""
     if isinstance(corpus, str | PathLike):
-        folder = Path(corpus)
+        folder = corpus_folder(corpus)
         shape = shape_of(folder)
-        if folder.name.lower() == "pdtb2.csv":
-            folder, shape = folder.parent, "pipe"
         if shape not in CORPUS_SHAPES:
             fault = "not a corpus" if folder.exists() else "no such folder"
             raise InputError(
                 f"{folder}: {fault}; give a GUM checkout, a CoNLL folder, "
-                "or a folder with raw/ beside ann/ or gold/"
+                f"or a folder with raw/ beside ann/, gold/ or {pdtb2.CSV}"
             )
         corpus = read_corpus(
             folder, shape, split or (usual_split if has_splits(folder) else None), split_at

@@ -36,7 +36,8 @@ Rows = Iterator[Row | InputError]
 
 
 def _key(name: str) -> str:
-    return " ".join(name.lower().split())
+    """A spreadsheet that opened UTF-8 as Windows-1252 keeps the BOM as three letters."""
+    return " ".join(name.removeprefix("\xef\xbb\xbf").lower().split())
 
 
 def column(names: Iterable[str], wanted: str, place: str) -> str | None:
