@@ -25,6 +25,7 @@ def said(attribution):
         ("The coach did not say that the team lost because it was tired.", "the team lost", "it was tired", ("The coach", "did not say", True)),
         ('"The well ran dry because nobody repaired it," said the farmer.', "The well ran dry", "nobody repaired it", ("the farmer", "said", False)),
         ("According to the audit, costs rose because the supplier failed.", "costs rose", "the supplier failed", ("the audit", "According to", False)),
+        ("Although the plan is cheap, he said, building it would take years.", "building it would take years", "the plan is cheap", ("he", "said", False)),
         ("We left because it rained.", "We left", "it rained", None),
     ],
 )  # fmt: skip

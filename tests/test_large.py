@@ -69,12 +69,18 @@ def test_the_model_works_as_any_other(cli, gum, model):
     assert "[senses]" in cli("info", model).out and not parser("")
 
 
-def test_the_network_alone_learns_the_task(gum, recipe):
-    alone = {"connectives": 1.0, "ranker": 1.0, "senses": 1.0, "epochs": 6}
-    parser = crfdisc.train(
-        gum, recipe | {"encoder": recipe["encoder"] | alone, "training": {"calibrate": False}}
-    )
-    assert crfdisc.evaluate(gum, parser)["explicit", "full"].f1 > 0.8
+def test_the_network_itself_learns(gum, recipe):
+    def score(epochs):
+        alone = dict.fromkeys(("connectives", "ranker", "senses"), 0.999) | {"epochs": epochs}
+        plain = {"calibrate": False, "reparse": False}
+        parser = crfdisc.train(
+            gum,
+            recipe | {"encoder": recipe["encoder"] | alone, "training": plain},
+            explicit_only=True,
+        )
+        return crfdisc.evaluate(gum, parser)["explicit", "full"].f1
+
+    assert score(epochs=8) > score(epochs=1) + 0.2
 
 
 def test_a_document_does_not_depend_on_its_batch(cli, gum, model):

@@ -63,15 +63,23 @@ def _from(side: str, node: Node) -> list[Node]:
 
 def head_leaf(node: Node) -> Node:
     """Follow head children down to a word."""
-    while node.children:
-        node = head_child(node)
-    return node
+    below = node
+    while below.children:
+        below = below.head or head_child(below)
+    node.head = below if node.children else None
+    return below
 
 
 def main_leaf(node: Node) -> Node:
     """Find the word that carries the meaning, past auxiliaries and subordinators."""
-    while node.children:
-        wanted = ("S", "SQ") if node.label in ("SBAR", "PRN") else ("VP",)
-        inner = next((child for child in node.children if child.label in wanted), None)
-        node = inner if inner and node.label != "NP" else head_child(node)
-    return node
+    below = node
+    while below.children:
+        below = below.main or _main_child(below)
+    node.main = below if node.children else None
+    return below
+
+
+def _main_child(node: Node) -> Node:
+    wanted = ("S", "SQ") if node.label in ("SBAR", "PRN") else ("VP",)
+    inner = next((child for child in node.children if child.label in wanted), None)
+    return inner if inner and node.label != "NP" else head_child(node)

@@ -1,12 +1,17 @@
 """The path from a connective to the root, and the constituents that hang off it."""
 
-from collections.abc import Sequence
+from bisect import bisect_left
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
+from operator import attrgetter
 
 from crfdisc.core.document import Document
 from crfdisc.core.relation import runs
 from crfdisc.core.tree import Node
 
 MAX_CONSTITUENTS_PER_SIDE = 20
+
+_start = attrgetter("start")
 
 
 def covering_node(document: Document, first: int, last: int) -> Node:
@@ -34,13 +39,19 @@ def path_constituents(document: Document, connective: Sequence[int]) -> list[Nod
     on_path = set()
     for index in connective:
         on_path.update([document.leaves[index], *document.leaves[index].ancestors()])
-    is_word = document.is_word
-    nodes = [
-        child
-        for node in on_path
-        for child in node.children
-        if child not in on_path and any(is_word[child.start : child.end])
+    is_word, first = document.is_word, connective[0]
+
+    def nearest(children: Iterable[Node]) -> Iterator[Node]:
+        off_path = (x for x in children if x not in on_path and any(is_word[x.start : x.end]))
+        return islice(off_path, MAX_CONSTITUENTS_PER_SIDE)
+
+    before: list[Node] = []
+    after: list[Node] = []
+    for node in on_path:
+        middle = bisect_left(node.children, first, key=_start)
+        before += nearest(reversed(node.children[:middle]))
+        after += nearest(node.children[middle:])
+    return [
+        *sorted(before, key=_start)[-MAX_CONSTITUENTS_PER_SIDE:],
+        *sorted(after, key=_start)[:MAX_CONSTITUENTS_PER_SIDE],
     ]
-    nodes.sort(key=lambda node: node.start)
-    middle = sum(node.start < connective[0] for node in nodes)
-    return nodes[max(0, middle - MAX_CONSTITUENTS_PER_SIDE) : middle + MAX_CONSTITUENTS_PER_SIDE]

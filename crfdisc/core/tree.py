@@ -32,7 +32,7 @@ class Node:
     Nothing here recurses, so a deep tree cannot exhaust the stack.
     """
 
-    __slots__ = ("children", "end", "label", "parent", "position", "start")
+    __slots__ = ("children", "end", "head", "label", "main", "parent", "position", "start")
 
     def __init__(self, label: str, start: int, end: int, parent: Node | None) -> None:
         self.label = label
@@ -41,6 +41,8 @@ class Node:
         self.parent = parent
         self.children: list[Node] = []
         self.position = len(parent.children) if parent else 0
+        self.head: Node | None = None  # these two leaves are found on demand, in `heads.py`
+        self.main: Node | None = None
         if parent:
             parent.children.append(self)
 

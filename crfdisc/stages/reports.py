@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from crfdisc.core.document import Document, Sentence
 from crfdisc.core.reporting import DENYING, SPEAKING
-from crfdisc.core.tree import CLAUSE_LABELS, FINITE_TAGS, Node
+from crfdisc.core.tree import CLAUSE_LABELS, FINITE_TAGS, Node, label_of
 from crfdisc.features.candidates import Report
 from crfdisc.features.values import verb_kind
 
@@ -174,8 +174,12 @@ def _subject(verb: Node) -> Node | None:
     """Find the nearest subject above. A participle borrows that of its main clause."""
     for node in verb.ancestors():
         before = [x for x in node.children if x.end <= verb.start and x.label in ("NP", "WHNP")]
-        if before and node.label != "VP":
+        # A tree may hang ", Ames said," inside the verb phrase that it interrupts.
+        aside = before and before[-1].end == verb.start and label_of(before[-1].left) == ","
+        if before and (node.label != "VP" or aside):
             return before[-1]
+        if node.label in ("SINV", "PRN"):  # "The plant, said Ames, will close"
+            break
     return None
 
 
@@ -269,7 +273,10 @@ def _aside_end(document: Document, sentence: Sentence, end: int) -> int:
     while end < sentence.end and words[end] not in ',;:"\u2014\u2013)':
         end += 1
     if end + 1 < sentence.end and words[end] == "," and leaves[end + 1].label == "VBG":
-        return next(
+        stop = next(
             (n for n in range(end, sentence.end) if words[n] in ('"', "that")), sentence.end
         )
+        gerund = next((x for x in leaves[end + 1].ancestors() if x.label == "S"), None)
+        is_subject = gerund and label_of(gerund.right) == "VP"  # "..., moving it would cost more"
+        return end if is_subject else stop
     return end

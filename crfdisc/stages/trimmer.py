@@ -48,7 +48,8 @@ class Trimmer:
     ) -> Trimmer:
         """Learn from out-of-fold output: on its own training data the segmenter hardly errs."""
         options = settings.options
-        modes = options["set_off_only"], options["phrases_only"]
+        # A recipe that asks for `set_off_only` may inherit `phrases_only`.
+        modes = options["set_off_only"], options["phrases_only"] and not options["set_off_only"]
         examples = cls.examples(cases, outputs, modes, asides=options["learn_attributions"])
         return cls(settings.learn(*examples), options["threshold"], *modes, options["derived"])
 

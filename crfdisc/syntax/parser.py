@@ -93,19 +93,21 @@ class SyntaxModel:
                 ]
             yield offset, pieces
 
-    def _decode(self, words: Sequence[str], windows: Iterable[tuple[int, Any]]) -> Parsed:
-        tags, brackets, vectors = [], [], []
-        for offset, (tag_ids, spans, scores, label_ids, word_vectors) in windows:
+    def _decode(self, words: Sequence[str], windows: Sequence[tuple[int, Any]]) -> Parsed:
+        tags, brackets = [], []
+        for offset, (tag_ids, spans, scores, label_ids, _) in windows:
             tags += [self.tags[number] for number in tag_ids.tolist()]
-            vectors.append(word_vectors)
             label_of = dict(zip(map(tuple, spans.tolist()), label_ids.tolist(), strict=True))
             brackets += [
                 Bracket(start + offset, end + offset, label)
                 for start, end in nested(spans[np.argsort(-scores, kind="stable")].tolist())
                 for label in self.labels[label_of[start, end]].split()
             ]
-        scaled = (np.concatenate(vectors) * VECTOR_STEPS).round().clip(-127, 127)
-        return Parse(words, tags, brackets), scaled.astype(np.int8)
+        return Parse(words, tags, brackets), _in_bytes([outputs[-1] for _, outputs in windows])
+
+    def vectors(self, words: Sequence[str]) -> NDArray[np.int8]:
+        """Give the vectors that `parse` would, for a sentence that has its tree."""
+        return _in_bytes([self.run(pieces)[-2] for _, pieces in self._windows(words)])
 
     def brackets(self, words: Sequence[str]) -> str:
         [(parse, _)] = self.parse([words])
@@ -120,6 +122,11 @@ class SyntaxModel:
             for index, (first, last) in enumerate(bounds, offset):
                 vectors[words[index]] = table[first : last + 1].mean(axis=0)
         return vectors
+
+
+def _in_bytes(windows: Sequence[NDArray[np.float32]]) -> NDArray[np.int8]:
+    scaled: NDArray[np.float32] = (np.concatenate(windows) * VECTOR_STEPS).round().clip(-127, 127)
+    return scaled.astype(np.int8)
 
 
 def nested(spans: Iterable[Sequence[int]]) -> list[tuple[int, int]]:

@@ -25,16 +25,17 @@ class Preprocessor:
     def __call__(self, document: Document) -> Document:
         given = document.sentences or split_text(document).sentences
         sentences = [self._with_made_tree(sentence, document.id) for sentence in given]
-        lacking = [n for n, s in enumerate(sentences) if self.with_vectors or not s.root]
-        words = [_words(sentences[n]) for n in lacking]
-        parsed = self.model().parse(words, self.noise) if lacking else ()
-        for n, (parse, vectors) in zip(lacking, parsed, strict=True):
-            if not sentences[n].root:
+        lacking = [_words(sentence) for sentence in sentences if not sentence.root]
+        parsed = self.model().parse(lacking, self.noise) if lacking else iter(())
+        for n, sentence in enumerate(sentences):
+            if not sentence.root:
+                parse, vectors = next(parsed)
                 if len(parse.words) > LONG:
                     parse, vectors = reparsed((parse, vectors), self.model().parse)
-                sentences[n] = sentences[n].with_parse(parse, document.id)
-            if self.with_vectors:
-                sentences[n] = replace(sentences[n], vectors=vectors)
+                sentence = sentence.with_parse(parse, document.id)
+            elif self.with_vectors:
+                vectors = self.model().vectors(_words(sentence))
+            sentences[n] = replace(sentence, vectors=vectors) if self.with_vectors else sentence
         return replace(document, sentences=tuple(sentences))
 
     def _with_made_tree(self, sentence: Sentence, source: str) -> Sentence:
