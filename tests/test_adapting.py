@@ -76,6 +76,21 @@ def test_a_corpus_keeps_its_own_sense_names(tmp_path):
     assert [r.sense for r in found] == ["When", "Why"]
 
 
+def test_one_document_teaches_a_new_connective_and_a_new_sense(tmp_path):
+    [first, *_] = crfdisc.read(write_corpus(tmp_path, causal="Contingency.Mine"))
+    adapted = crfdisc.adapt([first], cross_validate=False)
+    found = adapted("It failed following exposure. We left because it rained.")
+    assert [r.sense for r in found] == ["Temporal.Asynchronous.Succession", "Contingency.Mine"]
+
+
+def test_the_quirks_of_one_document_do_no_harm(corpora, parser):
+    dev = crfdisc.read(corpora / "gum", split="dev")
+    [quirky] = [x for x in dev if x.document.id == "GUM_court_loan"]
+    rest, adapted = [x for x in dev[::2] if x is not quirky], crfdisc.adapt([quirky])
+    before, after = (crfdisc.evaluate(rest, x)["explicit", "both"].f1 for x in (parser, adapted))
+    assert after > before - 0.015
+
+
 def test_nothing_reviewed_changes_nothing(corpus, parser, root):
     unread = [
         replace(x, relations=(), unreviewed=frozenset(range(len(x.document.tokens))))

@@ -81,6 +81,16 @@ def test_senses_get_the_tasks_own_classes(corpora):
     assert list(map(class_of_sense, senses)) == [row["label"] for row in rows]
 
 
+def test_every_row_of_the_ted_talks_is_labelled(cli, corpora):
+    path = corpora / "disrpt" / "eng.pdtb.tedm_dev.rels"
+    gold, ours = (
+        [line.rpartition("\t")[2] for line in text.splitlines()[1:]]
+        for text in (path.read_text(encoding="utf-8"), cli("label", path).out)
+    )
+    right = sum(a == b for a, b in zip(gold, ours, strict=True))
+    assert right > 1.5 * max(map(gold.count, gold))  # what the commonest label would get
+
+
 def test_the_pdtb2_as_one_table(tmp_path):
     header = "Relation,Section,FileNumber,Connective_SpanList,ConnHead,ConnHeadSemClass1,ConnHeadSemClass2,Arg1_SpanList,Arg2_SpanList"
     rows = "Explicit,22,7,17..24,because,Contingency.Cause.Reason,,9..16,25..34\nNoRel,22,7,,,,,9..34,36..45"

@@ -12,6 +12,7 @@ import sys
 from itertools import pairwise
 from pathlib import Path
 
+import openpyxl
 import pytest
 
 import crfdisc
@@ -51,8 +52,8 @@ def test_docstrings(name):
 @pages_with("python")
 def test_python_examples(page, workspace):
     examples = "\n".join(blocks(page, "python"))
-    if "import spacy" in examples:
-        pytest.importorskip("spacy")
+    for extra in {"spacy", "pandas"} & set(re.findall("[a-z]+", examples)):
+        pytest.importorskip(extra)
     test = doctest.DocTestParser().get_doctest(
         examples, {"__name__": "example"}, page.name, None, 0
     )
@@ -73,6 +74,8 @@ def test_commands_and_their_output(page, workspace, cli):
         for example in block.split("$ crfdisc ")[1:]:
             command, _, shown = example.partition("\n")
             words = shlex.split(command)
+            if words[0] == "correct":
+                accept_every_row(words[2])
             result = cli(*words)
             assert result.status == 0, (command, result.err)
             written = [Path(b) for a, b in pairwise(words) if a in ("-o", "--plot")]
@@ -80,6 +83,14 @@ def test_commands_and_their_output(page, workspace, cli):
             assert all(path.stat().st_size for path in written)
             for part in shown.split("...\n"):
                 assert without_figures(part) in without_figures(result.out), command
+
+
+def accept_every_row(path):
+    book = openpyxl.load_workbook(path)
+    header, *rows = book.active.rows
+    for row in rows:
+        row[[cell.value for cell in header].index("verdict")].value = "accept"
+    book.save(path)
 
 
 def without_figures(text):

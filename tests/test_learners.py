@@ -53,6 +53,11 @@ def test_c45_splits_numbers_at_a_threshold():
     assert tree.rules() == "if x0 > 7 then 1 (12/12)\nif x0 <= 7 then 0 (8/8)"
 
 
+def test_c45_leaves_enough_cases_on_each_side_of_a_threshold():
+    tree = C45Classifier(confidence=None).fit(np.arange(200).reshape(-1, 1), [1] * 6 + [0] * 194)
+    assert tree.rules().splitlines()[0] == "if x0 > 9 then 0 (190/190)"
+
+
 def test_c45_prunes_a_split_that_is_no_better_than_chance():
     rows, labels = [["a"]] * 6 + [["b"]] * 9 + [["c"]] * 2, [0] * 16 + [1]
     assert C45Classifier(confidence=None).fit(rows, labels).rules().count("if") == 3

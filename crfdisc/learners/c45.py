@@ -176,7 +176,9 @@ class _Grower:
         if attribute.numeric:
             lower = table.cumsum(axis=0)[:-1]
             halves = np.stack([lower, (table.sum(axis=0) - lower).clip(0)], axis=1)
-            allowed = np.flatnonzero(halves.sum(axis=2).min(axis=1) >= self.min_cases)
+            # Each side of a threshold needs a tenth of a class's mean size, up to 25 cases.
+            least = max(self.min_cases, min(25, 0.1 * table.sum() / self.classes))
+            allowed = np.flatnonzero(halves.sum(axis=2).min(axis=1) >= least)
             if not len(allowed):
                 return None
             best = allowed[_information(halves[allowed]).sum(axis=1).argmin()]

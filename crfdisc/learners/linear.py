@@ -1,7 +1,7 @@
 """Linear models: logistic regression, the linear SVM and a ranker."""
 
 import warnings
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -10,6 +10,7 @@ import numpy as np
 from crfdisc.learners.rows import Encoding, Floats, Row, entries, softmax, strongest
 
 BEST = "best"
+_NOVEL_C = 3.0
 
 
 @dataclass(frozen=True)
@@ -130,19 +131,31 @@ def fit_ranker_on(
 
 
 def fit_logistic_on(
-    offsets: Floats, rows: Sequence[Row], labels: Sequence[str], classes: Sequence[str], c: float
+    offsets: Floats,
+    rows: Sequence[Row],
+    labels: Sequence[str],
+    classes: Sequence[str],
+    c: float,
+    novel: Collection[str] = (),
 ) -> Linear:
-    """Fit a softmax whose scores will be added to fixed `offsets`, a column for each class."""
+    """Fit a softmax whose scores will be added to fixed `offsets`, a column for each class.
+
+    The offsets know nothing of the `novel` features and classes, so those weights get more freedom.
+    """
     from scipy.optimize import minimize
 
     encoding = Encoding.fit(rows, min_count=1)
     matrix, wanted = encoding.matrix(rows), np.array(labels)[:, None] == np.array(classes)
     shape = matrix.shape[1], len(classes)
+    freedom = np.full(shape, c)
+    freedom[[n for name, n in encoding.numbers.items() if name in novel]] = max(c, _NOVEL_C)
+    freedom[:, [name in novel for name in classes]] = max(c, _NOVEL_C)
 
     def loss(flat: Floats) -> tuple[float, Floats]:
         chances = softmax(matrix @ flat.reshape(shape) + offsets)
-        gradient = (matrix.T @ (chances - wanted)).ravel() + flat / c
-        return float(flat @ flat / (2 * c) - np.log(chances[wanted] + 1e-30).sum()), gradient
+        pull = flat / freedom.ravel()
+        gradient = (matrix.T @ (chances - wanted)).ravel() + pull
+        return float(flat @ pull / 2 - np.log(chances[wanted] + 1e-30).sum()), gradient
 
     result = minimize(
         loss, np.zeros(shape).ravel(), jac=True, method="L-BFGS-B", options={"maxiter": 100}

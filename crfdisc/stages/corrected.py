@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from typing import Any
+from functools import partial
+from itertools import chain, pairwise
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -17,6 +19,15 @@ from crfdisc.stages.classifier import NO, Classifier, Labelled
 
 _LEAST = 1e-3  # so that a few examples can overturn any certainty
 _BASE_LABEL = "base label"
+_FOLDS = 3
+_LOOSENINGS = (1, 4, 16, 64, 256)
+
+
+class _Lesson(NamedTuple):
+    document: str
+    offsets: Floats
+    rows: list[Row]
+    labels: Sequence[str]
 
 
 @dataclass(frozen=True)
@@ -39,20 +50,25 @@ class Corrected(Classifier):
         c: float,
         *,
         ranks: bool = False,
+        new_connectives: Iterable[str] = (),
     ) -> Classifier:
-        """With `ranks`, each group holds rivals. A group belongs to one document."""
+        """`c` is the least freedom that the weights get. With `ranks`, each group holds rivals.
+
+        A group belongs to one document.
+        """
         groups, labels = ([x for x in side if x] for side in examples)
-        flat = [label for own in labels for label in own]
-        if not flat:
+        seen = {label for own in labels for label in own}
+        if not seen:
             return base
-        renames = has_other_names(base, examples) and not ranks
-        classes = [BEST] if ranks else sorted({*flat, *(() if renames else base.learner.classes)})
-        inputs = [_inputs(base, features, classes, group, renames) for group in groups]
-        offsets, rows = np.concatenate([x for x, _ in inputs]), [x for _, x in inputs]
-        if ranks:
-            return cls(features, fit_ranker_on(offsets[:, 0], rows, labels, c, min_count=1), base)
-        learner = fit_logistic_on(offsets, [row for own in rows for row in own], flat, classes, c)
-        return cls(features, learner, base, renames)
+        renames = _has_other_names(base, examples) and not ranks
+        classes = [BEST] if ranks else sorted({*seen, *(() if renames else base.learner.classes)})
+        lessons = [
+            _Lesson(group[0].document.id, *_inputs(base, features, classes, group, renames), own)
+            for group, own in zip(groups, labels, strict=True)
+        ]
+        novel = {f"connective:{x}" for x in new_connectives} | (seen - {*base.learner.classes})
+        fit = partial(_fit, classes=classes, novel=novel)
+        return cls(features, fit(lessons, _freedom(lessons, fit, c)), base, renames)
 
     def probabilities(self, candidates: Sequence[Any]) -> Floats:
         if not candidates:
@@ -75,7 +91,45 @@ class Corrected(Classifier):
         return f"{before}adapted: {super().explain(candidate, label)}"
 
 
-def has_other_names(base: Classifier, examples: Labelled) -> bool:
+def _fit(lessons: Sequence[_Lesson], c: float, *, classes: list[str], novel: set[str]) -> Linear:
+    _, offsets, rows, labels = zip(*lessons, strict=True)
+    if classes == [BEST]:
+        return fit_ranker_on(np.concatenate(offsets)[:, 0], rows, labels, c, min_count=1)
+    flat = np.concatenate(offsets), [*chain(*rows)], [*chain(*labels)]
+    return fit_logistic_on(*flat, classes, c, novel)
+
+
+def _freedom(
+    lessons: Sequence[_Lesson], fit: Callable[[Sequence[_Lesson], float], Linear], least: float
+) -> float:
+    """Loosen the weights while what they learn in some documents carries over to the others.
+
+    One document cannot tell its own quirks from its field's conventions.
+    """
+    documents = list(dict.fromkeys(lesson.document for lesson in lessons))
+    if len(documents) < 2:
+        return least
+    folds = [set(documents[n::_FOLDS]) for n in range(min(_FOLDS, len(documents)))]
+
+    def held_out_loss(c: float) -> float:
+        loss = 0.0
+        for fold in folds:
+            learner = fit([x for x in lessons if x.document not in fold], c)
+            loss += sum(_loss(learner, x) for x in lessons if x.document in fold)
+        return loss
+
+    trials = pairwise((least * times, held_out_loss(least * times)) for times in _LOOSENINGS)
+    turns = (c for (c, loss), (_, next_loss) in trials if next_loss >= loss)
+    return next(turns, least * _LOOSENINGS[-1])
+
+
+def _loss(learner: Linear, lesson: _Lesson) -> float:
+    chances = learner.normalised(lesson.offsets + learner.scores(lesson.rows))
+    right = chances * (np.array(lesson.labels)[:, None] == np.array(learner.classes))
+    return float(-np.log(right.sum(axis=0 if learner.classes == [BEST] else 1) + 1e-9).sum())
+
+
+def _has_other_names(base: Classifier, examples: Labelled) -> bool:
     """Say whether most labels, "no" aside, are unknown to the base."""
     known = [x in base.learner.classes for labels in examples[1] for x in labels if x != NO]
     return 2 * sum(known) < len(known) and len(base.learner.classes) > 1

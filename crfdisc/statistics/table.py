@@ -112,7 +112,7 @@ class Statistics:
         axes.set_xlabel("Mean per 1,000 words, with its 95% interval")
         axes.invert_yaxis()
         axes.grid(axis="x", alpha=0.3)
-        axes.legend(marks, list(map(plain_label, groups)))
+        figure.legend(marks, list(map(plain_label, groups)), loc="outside right center")
         figure.suptitle(plain_label(self.title), fontsize="medium")
         figure.savefig(path)
 

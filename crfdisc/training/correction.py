@@ -16,7 +16,7 @@ from crfdisc.stages.antecedent import AntecedentRanker
 from crfdisc.stages.classifier import Labelled
 from crfdisc.stages.clauses import ClauseFinder, gold_arguments
 from crfdisc.stages.connectives import ConnectiveFinder, Lexicon
-from crfdisc.stages.corrected import Corrected, has_other_names
+from crfdisc.stages.corrected import Corrected
 from crfdisc.stages.gold import gold_connectives
 from crfdisc.stages.pairs import EVERY_PAIR, PairFinder, PairSenseLabeller
 from crfdisc.stages.ranker import ProposalRanker
@@ -25,7 +25,7 @@ from crfdisc.stages.senses import SenseLabeller
 from crfdisc.stages.trimmer import Trimmer, phrases
 from crfdisc.training.fitting import trimming_lessons
 
-# For each stage: the correction's features, and how far their weights may move.
+# For each stage: the correction's features, and the least freedom of their weights.
 _SENSE_FEATURES = [
     "connective",
     "connective * place_in_sentence",
@@ -41,7 +41,7 @@ _PLANS: Mapping[str, tuple[list[str], float]] = {
             "connective * right_verb", "connective * right_rule", "connective * conjuncts",
             "connective * place_in_sentence", "connective * right_head", "connective_vector",
         ],
-        0.1,
+        0.02,
     ),
     "segmenter": (
         [
@@ -49,34 +49,35 @@ _PLANS: Mapping[str, tuple[list[str], float]] = {
             "side * marks_between", "connective * side", "connective * side * label",
             "connective * side * height", "side * first_word", "side * label * attachment",
         ],
-        0.03,
+        0.01,
     ),
-    "ranker": (["pattern", "connective * pattern", "span_shape", "span_edges"], 0.05),
-    "antecedent": (["sentence_distance", "paragraph_breaks"], 0.3),
-    "trimmer": (["role", "piece_place", "piece_label", "phrase_scope", "phrase_word"], 0.5),
-    "senses": (_SENSE_FEATURES, 0.2),
-    "pairs": (_PAIR_FEATURES, 0.03),
-    "pair_senses": (_PAIR_FEATURES, 0.03),
-    "clauses": (_ANCHOR_FEATURES, 0.05),
+    "ranker": (["pattern", "connective * pattern", "span_shape", "span_edges"], 0.005),
+    "antecedent": (["sentence_distance", "paragraph_breaks"], 0.1),
+    "trimmer": (["role", "piece_place", "piece_label", "phrase_scope", "phrase_word"], 0.1),
+    "senses": (_SENSE_FEATURES, 0.005),
+    "pairs": (_PAIR_FEATURES, 0.01),
+    "pair_senses": (_PAIR_FEATURES, 0.01),
+    "clauses": (_ANCHOR_FEATURES, 0.02),
 }  # fmt: skip
-_RENAMING = 20  # times further, for senses that start from nothing
 
 
 def corrected(stages: Stages, corpus: Sequence[Annotation]) -> Stages:
     """Correct the stages in their order, each on the output of those before it."""
     vectors = any(s.vectors is not None for gold in corpus for s in gold.document.sentences[:1])
+    new = set(_new_connectives(corpus)).difference(stages.connectives.lexicon.entries)
 
     def correct(name: str, examples: Labelled, **changes: Any) -> Stages:
         stage, (names, c) = getattr(stages, name), _PLANS[name]
         features = FeatureSet.choose(SECTIONS[name].candidate, names)
         features = features if vectors else features.without_vectors()
         ranks = name in ("ranker", "antecedent")
-        c *= _RENAMING if has_other_names(stage.classifier, examples) and not ranks else 1
-        classifier = Corrected.fit(stage.classifier, features, examples, c, ranks=ranks)
+        classifier = Corrected.fit(
+            stage.classifier, features, examples, c, ranks=ranks, new_connectives=new
+        )
         changed: dict[str, Any] = {name: replace(stage, classifier=classifier, **changes)}
         return replace(stages, **changed)
 
-    lexicon = Lexicon(sorted({*stages.connectives.lexicon.entries, *_new_connectives(corpus)}))
+    lexicon = Lexicon(sorted({*stages.connectives.lexicon.entries, *new}))
     stages = correct("connectives", ConnectiveFinder.examples(corpus, lexicon), lexicon=lexicon)
     cases = [case for gold in corpus for case in gold_arguments(gold, with_anchors=False)]
     proposals = [stages.propose(case.connective) for case in cases]
@@ -85,7 +86,7 @@ def corrected(stages: Stages, corpus: Sequence[Annotation]) -> Stages:
         stages = correct(
             "ranker", ProposalRanker.examples(cases, widened, _cuttable(stages, corpus))
         )
-    if stages.segmenter and len(stages.segmenter.classifier.learner.classes) == 3:
+    elif stages.segmenter and len(stages.segmenter.classifier.learner.classes) == 3:
         groups = [constituents(case.connective) for case in cases]
         stages = correct("segmenter", (groups, list(map(gold_labels, cases))))
     if stages.antecedent:

@@ -74,7 +74,7 @@ class Rels:
             for number, side in product(numbers, "12"):
                 ranges = self._ranges(number, f"s{side}_toks")
                 quoted = self._rows[number][f"unit{side}_sent"].replace("<*> ", "").split(" ")
-                places = sorted({n for each in ranges for n in each})
+                places = [n for each in ranges for n in each]  # overlapping ranges repeat words
                 if len(places) == len(quoted):
                     words |= zip(places, quoted, strict=True)
                     edges.update(edge for each in ranges for edge in (each.start, each.stop))
