@@ -1,12 +1,15 @@
-"""Speed, start-up time and peak memory of the command. Linux only; needs the `neural` extra.
+"""Speed on one core, as ratios from one run. Linux only; needs the `neural` and `large` extras.
 
-python benchmarks/speed.py GUM [MODEL...]
+python benchmarks/speed.py GUM [OTHER_CHECKOUT]
+
+Each contender is a process of its own. They take turns, document by document, so that a
+machine whose speed drifts slows them all alike.
 """
 
+import json
 import os
 import subprocess
 import sys
-import tempfile
 import time
 from pathlib import Path
 
@@ -19,87 +22,88 @@ from crfdisc.model.store import bundled_syntax
 from crfdisc.neural.session import open_session
 from crfdisc.syntax.parser import INPUTS
 
-CORES = sorted(os.sched_getaffinity(0))
-BIG_FILE_WORDS = 100_000
+HERE = Path(__file__).parent.parent
+# It uses only the public interface, so that it runs in any release.
+WORKER = r"""
+import json, re, sys, time
+import crfdisc
 
-
-def run(*arguments: object, cores: int = 1) -> tuple[float, float]:
-    """Return the seconds of one command, and the megabytes of its largest process."""
-    with tempfile.NamedTemporaryFile("r") as report:
-        pinned = ["taskset", "-c", ",".join(map(str, CORES[:cores]))]
-        timed = ["/usr/bin/time", "-f", "%e %M", "-o", report.name]
-        command = [*pinned, *timed, sys.executable, "-m", "crfdisc", *map(str, arguments)]
-        subprocess.run(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, check=True)
-        seconds, kilobytes = map(float, report.read().split())
-    return seconds, kilobytes / 1000
-
-
-def bare_encoder_seconds(documents: list[crfdisc.Document]) -> float:
-    """Time the network without its tagging and parsing heads, on ready word pieces."""
-    syntax = bundled_syntax()
-    whole = onnx.load_from_string(syntax.network)
-    encoder = onnx.utils.Extractor(whole).extract_model(INPUTS, ["vectors"])
-    session = open_session(encoder.SerializeToString())
-    sentences = ([token.text for token in s.tokens] for d in documents for s in d.sentences)
-    feeds = [dict(zip(INPUTS, syntax.splitter(words), strict=True)) for words in sentences]
+model, kind, options = json.loads(sys.argv[1])
+parser = crfdisc.load(model)
+for given in map(json.loads, sys.stdin):
     start = time.perf_counter()
-    for feed in feeds:
-        session.run(None, feed)
-    return time.perf_counter() - start
+    parser(given["text"] if kind == "text" else crfdisc.Document.from_trees(given[kind]), **options)
+    seconds = time.perf_counter() - start
+    peak = re.search(r"VmHWM:\s*(\d+)", open("/proc/self/status").read())[1]
+    print(seconds, int(peak) / 1000, flush=True)
+"""
+FIRST = {"text": "We left because it rained.", "trees": ["(S (NP (PRP We)) (VP (VBD left)))"]}
 
 
-def write_inputs(documents: list[crfdisc.Document], folder: Path) -> None:
-    """Save the documents as text and as trees, once and ten times over, and as one big file."""
-    for document in documents:
-        trees = "\n".join(write_brackets(s.parse) for s in document.sentences if s.parse)
-        for kind, suffix, content in (("text", "txt", document.text), ("trees", "ptb", trees)):
-            for copies in (1, 10):
-                (folder / f"{kind}{copies}").mkdir(exist_ok=True)
-                for copy in range(copies):
-                    path = folder / f"{kind}{copies}" / f"{copy}-{document.id}.{suffix}"
-                    path.write_text(content, encoding="utf-8")
-    text = "\n\n".join(document.text for document in documents)
-    copies = -(-BIG_FILE_WORDS // len(text.split()))
-    (folder / "big.txt").write_text("\n\n".join([text] * copies), encoding="utf-8")
+class Contender:
+    def __init__(self, model: str, kind: str, checkout: Path = HERE, **options: bool) -> None:
+        start = time.perf_counter()
+        self._process = subprocess.Popen(
+            [sys.executable, "-c", WORKER, json.dumps([model, kind, options])],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            cwd=checkout,
+            text=True,
+        )
+        self.read(FIRST)
+        self.start_up = time.perf_counter() - start
+
+    def read(self, document: dict) -> float:
+        print(json.dumps(document), file=self._process.stdin, flush=True)
+        seconds, self.megabytes = map(float, self._process.stdout.readline().split())
+        return seconds
 
 
-def main(gum: str, *models: str) -> None:
-    documents = [gold.document for gold in crfdisc.read(gum, split="dev")]
-    tokens = sum(len(document.tokens) for document in documents)
-    samples = Path(__file__).parent.parent / "data"
-    with tempfile.TemporaryDirectory() as name:
-        folder = Path(name)
-        write_inputs(documents, folder)
-        print("| input | options | jobs | size | seconds | tokens a second | of encoder | MB |")
-        print("| --- | --- |" + " ---: |" * 6)
-        runs = [(kind, "", j, c) for kind in ("text", "trees") for j in (1, 2) for c in (1, 10)]
-        runs += [("text", "--all", 1, 10)]
-        runs += [("trees", f"--model {model}", 1, 10) for model in ("clac", *models)]
-        encoder_speed = 3 * tokens / bare_encoder_seconds(documents * 3)
-        for kind, options, jobs, copies in runs:
-            source = folder / f"{kind}{copies}"
-            seconds, megabytes = run(
-                "segment", source, *options.split(), "--jobs", jobs, cores=jobs
-            )
-            speed = copies * tokens / seconds
-            print(
-                f"| {kind} | {options} | {jobs} | {copies}x | {seconds:.1f} | {speed:,.0f} "
-                f"| {speed / encoder_speed:.0%} | {megabytes:.0f} |",
-                flush=True,
-            )
-        print(f"\n1x is {tokens:,} tokens. The bare encoder reads {encoder_speed:,.0f} a second.\n")
-        tasks = {
-            "first result, text": ["segment", samples / "sample.txt"],
-            "first result, trees": ["segment", samples / "sample.ptb"],
-            "first result, trees, clac": ["segment", samples / "sample.ptb", "--model", "clac"],
-            f"one file of over {BIG_FILE_WORDS:,} words": ["segment", folder / "big.txt"],
-            "training clac's explicit stages": [
-                "train", gum, "--recipe", "clac", "--explicit-only", "-o", folder / "model",
-            ],
-        }  # fmt: skip
-        print("| task, on one core | seconds | MB |\n| --- | ---: | ---: |")
-        for task, arguments in tasks.items():
-            print("| {} | {:.1f} | {:.0f} |".format(task, *run(*arguments)), flush=True)
+class BareEncoder:
+    """The syntactic network without its tagging and parsing heads, on ready word pieces."""
+
+    def __init__(self) -> None:
+        self._syntax = bundled_syntax()
+        whole = onnx.load_from_string(self._syntax.network)
+        encoder = onnx.utils.Extractor(whole).extract_model(INPUTS, ["vectors"])
+        self._session = open_session(encoder.SerializeToString())
+
+    def read(self, document: crfdisc.Document) -> float:
+        sentences = ([token.text for token in each.tokens] for each in document.sentences)
+        feeds = [dict(zip(INPUTS, self._syntax.splitter(x), strict=True)) for x in sentences]
+        start = time.perf_counter()
+        for feed in feeds:
+            self._session.run(None, feed)
+        return time.perf_counter() - start
+
+
+def main(gum: str, other: str | None = None) -> None:
+    os.sched_setaffinity(0, [min(os.sched_getaffinity(0))])
+    os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # an older release does not set it
+    contenders = {
+        "`default`, text": Contender("default", "text"),
+        "`default`, text, `--all`": Contender("default", "text", non_explicit=True),
+        "`default`, trees": Contender("default", "trees"),
+        "`clac`, trees": Contender("clac", "trees"),
+        "`large`, text": Contender("large", "text"),
+    }
+    if other:
+        contenders[f"`default` in {other}, text"] = Contender("default", "text", Path(other))
+    encoder, bare, tokens = BareEncoder(), 0.0, 0
+    seconds = dict.fromkeys(contenders, 0.0)
+    for document in (gold.document for gold in crfdisc.read(gum, split="dev")):
+        trees = [write_brackets(each.parse) for each in document.sentences if each.parse]
+        tokens, bare = tokens + len(document.tokens), bare + encoder.read(document)
+        for name, contender in contenders.items():
+            seconds[name] += contender.read({"text": document.text, "trees": trees})
+    usual = seconds["`default`, text"]
+    print("| model and input | speed | seconds to the first result | MB |\n| --- |" + " ---: |" * 3)
+    print(f"| the bare encoder | {usual / bare:.2f} | | |")
+    for name, each in contenders.items():
+        print(
+            f"| {name} | {usual / seconds[name]:.2f} | {each.start_up:.1f} | {each.megabytes:.0f} |"
+        )
+    print(f"\nA speed of 1 was {tokens / usual:,.0f} tokens a second.")
 
 
 if __name__ == "__main__":

@@ -105,7 +105,7 @@ def test_the_bootstrap_tells_a_steady_gain_from_noise():
 
 def test_evaluate_compares_breaks_down_and_sorts_errors(cli, gum, toy_model, tmp_path):
     good, bad = tmp_path / "good.jsonl", tmp_path / "bad.jsonl"
-    cli("segment", gum, "--split", "dev", "--model", toy_model, "-o", good)
+    cli("segment", gum, "--split", "dev", "--model", toy_model, "--no-trim", "-o", good)
     rows = list(map(json.loads, good.read_text().splitlines()))
     for row in rows[:50:5]:
         row["Arg2"] = {"TokenList": row["Arg2"]["TokenList"][1:]}
