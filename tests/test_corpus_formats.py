@@ -66,7 +66,7 @@ def test_disrpt_relations_are_labelled_in_place(cli, refused, tmp_path):
         ["d", "1-2", "3-6", *"____", "1-6", "1-6", first, first, "1<2", "explicit", "_", "_"],
         ["d", "1-6", "7-13", *"____", "1-6", "7-13", first, second, "1<2", "explicit", "_", "_"],
     ]
-    (tmp_path / "a.rels").write_text("".join("\t".join(row) + "\n" for row in rows))
+    (tmp_path / "a.rels").write_text("".join("\t".join(row) + " \n" for row in rows))
     written = [line.split("\t") for line in cli("label", tmp_path / "a.rels").out.splitlines()]
     assert [row[:13] for row in written] == [row[:13] for row in rows]
     assert written[1][13:] == ["contingency.cause.reason", "causal"]

@@ -54,7 +54,7 @@ class Rels:
 
     def __init__(self, path: Path) -> None:
         self._path = path
-        lines = [(n, line.split("\t")) for n, line in numbered_lines(read_text(path))]
+        lines = [(n, line.rstrip(" ").split("\t")) for n, line in numbered_lines(read_text(path))]
         self._header = lines[0][1] if lines else []
         for number, cells in lines or [(1, [])]:
             if len(cells) != len(self._header) or not set(_NEEDED) <= set(self._header):
