@@ -10,6 +10,8 @@ from safetensors.torch import load_file
 from torch import Tensor, nn
 from torch.nn import functional
 
+from crfdisc.neural.loop import has_bfloat16
+
 STATE_SIZE = 384
 RANK = 32
 
@@ -122,13 +124,16 @@ class Trunk(nn.Module):
         return result
 
     def merge(self) -> None:
-        """Ready the trunk for applying."""
+        """Ready the trunk for applying, in the precision that it was trained in."""
         for module in self.requires_grad_(False).eval().modules():
             if isinstance(module, Adapted):
                 module.merge()
+                if self.pieces.is_cpu and has_bfloat16():
+                    module.bfloat16()
 
     def word_states(self, ids: list[int], firsts: list[int]) -> NDArray[np.float16]:
-        states: NDArray[np.float16] = self([self.below_adapters(ids)])[firsts].half().numpy()
+        with torch.autocast("cpu", dtype=torch.bfloat16, enabled=has_bfloat16()):
+            states: NDArray[np.float16] = self([self.below_adapters(ids)])[firsts].half().numpy()
         return states
 
 
