@@ -19,9 +19,9 @@ DENSE = "we left because it rained and they stayed when it snowed but he came if
 
 
 def seconds(job: Callable[[], object]) -> float:
-    start = time.perf_counter()
+    start = time.process_time()
     job()
-    return time.perf_counter() - start
+    return time.process_time() - start
 
 
 def growth(prose: str) -> None:
