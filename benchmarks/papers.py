@@ -19,7 +19,7 @@ SCOPES = ("explicit", "non-explicit", "all")
 
 def column(gold: list[crfdisc.Annotation], folder: Path, model: str) -> dict[str, str]:
     parser = crfdisc.load(model)
-    found = list(parser.pipe(gold, non_explicit=True))
+    found = list(parser.pipe(gold, non_explicit=True, trim=False))  # GDTB's own spans
     exact, partial = crfdisc.evaluate(gold, found), crfdisc.evaluate(gold, found, match="partial")
     answers = folder / "answers.jsonl"
     answers.write_text(jsonl.lines(label(Analyser.load(model, None, ()), folder, strict=False)))
