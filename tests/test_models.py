@@ -5,11 +5,14 @@ import subprocess
 import sys
 import tempfile
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 
 import pytest
+import toy
 
 import crfdisc
 from crfdisc import Document, InputError, ModelError, UsageError
+from crfdisc.training.preparation import moved_onto
 
 
 def contents(folder):
@@ -184,3 +187,23 @@ def test_the_default_recipe_trains_without_torch_or_a_download(gum, monkeypatch)
         monkeypatch.setitem(sys.modules, module, None)
     parser = crfdisc.train(gum, {"extends": "default", "training": {"calibrate": False}})
     assert parser("the nurse left because the judge sang.")[0].arg2.text == "the judge sang"
+
+
+def test_model_labelled_data_adds_to_the_gold_but_does_not_outvote_it(gum):
+    def relabelled(gold, senses, name):
+        relations = (replace(x, senses=(senses[x.sense],)) for x in gold if x.sense in senses)
+        moved = replace(gold, relations=tuple(relations))
+        return moved_onto(replace(gold.document, id=f"{name}-{gold.document.id}"), moved)
+
+    corpus, condition = crfdisc.read(gum, split="train"), "Contingency.Condition.Arg2-as-cond"
+    kept = {x: x for x in (toy.REASON, "Comparison.Contrast")}
+    wrong = {toy.REASON: "Temporal.Synchronous", condition: condition}
+    parser = crfdisc.train(
+        [relabelled(x, kept, "gold") for x in corpus],
+        {"extends": "clac", "senses": {"method": "logistic"}, "trimmer": False},
+        explicit_only=True,
+        model_labelled=[relabelled(x, wrong, name) for name in "ab" for x in corpus],
+    )
+    senses = {x.connective.text: x.sense for gold in corpus for x in parser(gold)}
+    assert (senses["because"], senses["If"]) == (toy.REASON, condition)
+    assert parser.about["training_data"]["model_labelled"]["documents"] == 2 * len(corpus)

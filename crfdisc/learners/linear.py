@@ -61,12 +61,17 @@ class Ranker(Linear):
 
 
 def fit_logistic(
-    rows: Sequence[Row], labels: Sequence[str], *, c: float = 1.0, min_count: int = 2
+    rows: Sequence[Row],
+    labels: Sequence[str],
+    weights: Sequence[float] | None = None,
+    *,
+    c: float = 1.0,
+    min_count: int = 2,
 ) -> Linear:
     from sklearn.linear_model import LogisticRegression
 
     estimator = LogisticRegression(C=c, fit_intercept=False, max_iter=150)
-    return _export(estimator, rows, labels, min_count)
+    return _export(estimator, rows, labels, min_count, weights)
 
 
 def fit_linear_svm(
@@ -77,10 +82,16 @@ def fit_linear_svm(
     return _export(LinearSVC(C=c, fit_intercept=False, random_state=0), rows, labels, min_count)
 
 
-def _export(estimator: Any, rows: Sequence[Row], labels: Sequence[str], min_count: int) -> Linear:
+def _export(
+    estimator: Any,
+    rows: Sequence[Row],
+    labels: Sequence[str],
+    min_count: int,
+    weights: Sequence[float] | None = None,
+) -> Linear:
     encoding = Encoding.fit(rows, min_count)
     with warnings.catch_warnings(action="ignore"):  # the iteration cap is deliberate
-        estimator.fit(encoding.matrix(rows), labels)
+        estimator.fit(encoding.matrix(rows), labels, sample_weight=weights)
     return Linear(estimator.classes_.tolist(), encoding, estimator.coef_.T.astype(np.float16))
 
 

@@ -59,4 +59,8 @@ METHODS: dict[str, Callable[..., Learner]] = {
 def learner_defaults(method: str) -> dict[str, Any]:
     """List the settings of a method's learner that a recipe may change."""
     parameters = inspect.signature(METHODS[method]).parameters.values() if method in METHODS else []
-    return {p.name: p.default for p in parameters if p.default is not p.empty}
+    return {
+        p.name: p.default
+        for p in parameters
+        if p.kind is p.KEYWORD_ONLY and p.default is not p.empty
+    }

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -12,13 +12,15 @@ import numpy as np
 from crfdisc.core.errors import CrfdiscError
 from crfdisc.features.candidates import Arguments
 from crfdisc.features.catalogue import FeatureSet
-from crfdisc.learners import tree
+from crfdisc.learners import linear, tree
 from crfdisc.learners.chain import Chain
 from crfdisc.learners.crf import chain_of
 from crfdisc.learners.methods import CLASSIFIERS, METHODS
 from crfdisc.learners.rows import Floats, Learner, Row
 
 YES, NO = "yes", "no"
+MODEL_LABELLED_WEIGHT = 0.2
+"""Against 1 for gold. A model's labels lean to the common classes, and would drown the gold."""
 _BATCH = 256
 
 
@@ -80,6 +82,7 @@ class Examples(NamedTuple):
 
     rows: Sequence[Sequence[Row]]
     labels: Sequence[Sequence[str]]
+    weights: Sequence[float] | None = None
 
 
 @dataclass(frozen=True)
@@ -88,6 +91,7 @@ class Settings:
 
     `options` holds the stage's own keys and `learner` those of its method. `observer`
     sees the examples that the stage learns from, so that a study can reuse them.
+    `model_labelled` names the documents whose examples count for less in logistic regression.
     """
 
     method: str
@@ -95,6 +99,7 @@ class Settings:
     options: Mapping[str, Any] = field(default_factory=dict)
     learner: Mapping[str, Any] = field(default_factory=dict)
     observer: Callable[[Examples], None] | None = None
+    model_labelled: Collection[str] = ()
 
     def examples(
         self, groups: Sequence[Sequence[Any]], labels: Sequence[Sequence[str]]
@@ -103,6 +108,11 @@ class Settings:
 
     def learn(self, groups: Sequence[Sequence[Any]], labels: Sequence[Sequence[str]]) -> Classifier:
         examples = self.examples(groups, labels)
+        if self.model_labelled:
+            taught = (x.document.id in self.model_labelled for group in groups for x in group)
+            examples = examples._replace(
+                weights=[MODEL_LABELLED_WEIGHT if x else 1 for x in taught]
+            )
         if self.observer:
             self.observer(examples)
         return self.fit(examples)
@@ -121,7 +131,9 @@ class Settings:
         if not rows:
             raise NoExamples
         if self.method not in CLASSIFIERS:
-            return METHODS[self.method](*examples, **self.learner)
+            return METHODS[self.method](examples.rows, examples.labels, **self.learner)
         if len(set(labels)) == 1 or not self.features.names:
             return tree.fit_prior(labels)
+        if self.method == "logistic":
+            return linear.fit_logistic(rows, labels, examples.weights, **self.learner)
         return METHODS[self.method](rows, labels, **self.learner)

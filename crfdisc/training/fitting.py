@@ -58,7 +58,10 @@ class Trainer:
         return cls(with_word_vectors(recipe, syntax), clusters, progress), data
 
     def fit(self, data: TrainingSet) -> Stages:
-        return self._fit_non_explicit(self._fit_explicit(data), data)
+        taught = {each.document.id for each in data.model_labelled}
+        stages = {name: replace(x, model_labelled=taught) for name, x in self.recipe.stages.items()}
+        trainer = replace(self, recipe=replace(self.recipe, stages=stages))
+        return trainer._fit_non_explicit(trainer._fit_explicit(data), data)
 
     def calibrated(self, stages: Stages, data: TrainingSet, network: Network | None) -> Stages:
         """Train on most documents, and learn from the rest how often that model is right."""
@@ -89,11 +92,10 @@ class Trainer:
 
     def _fit_explicit(self, data: TrainingSet) -> Stages:
         settings, both = self.recipe.stages, [*data.both, *data.model_labelled]
-        cases = [
-            case
-            for gold in both
-            for case in gold_arguments(gold, with_anchors="clauses" in settings)
-        ]
+        cases, taught = (
+            [x for gold in part for x in gold_arguments(gold, with_anchors="clauses" in settings)]
+            for part in (data.both, data.model_labelled)
+        )
         connectives = self._stage("connectives", ConnectiveFinder.fit, both) if cases else None
         senses = self._stage("senses", SenseLabeller.fit, data.once) if connectives else None
         if not connectives or not senses:
@@ -104,7 +106,7 @@ class Trainer:
             connectives,
             senses,
             position=self._stage("position", PositionClassifier.fit, cases),
-            segmenter=self._stage("segmenter", Segmenter.fit, cases),
+            segmenter=self._stage("segmenter", Segmenter.fit, [*cases, *taught]),
             antecedent=self._stage("antecedent", AntecedentRanker.fit, cases),
             attributions=AttributionFinder.fit(data.both, settings["attributions"])
             if "attributions" in settings
@@ -114,7 +116,10 @@ class Trainer:
         return self._fit_refiners(stages, cases) if refines else stages
 
     def _fit_refiners(self, stages: Stages, cases: Sequence[GoldArguments]) -> Stages:
-        """The ranker and the trimmer mend the segmenter's errors on documents new to it."""
+        """The ranker and the trimmer mend the segmenter's errors on documents new to it.
+
+        They learn from gold alone, since a teacher repeats many of those errors.
+        """
         settings = self.recipe.stages
         if stages.segmenter:
             count = settings["ranker"].options["proposals"] if "ranker" in settings else 1
