@@ -7,6 +7,7 @@ import os
 import signal
 import threading
 import time
+import warnings
 from collections import deque
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
@@ -91,6 +92,8 @@ def _in_processes(job: Job, inputs: Iterable[Input], jobs: int) -> Iterator[Resu
     from joblib import Parallel, delayed, parallel_config
     from joblib.externals.loky import BrokenProcessPool
 
+    # joblib replaces a worker that has grown by 300 MB, as on a long document. Nothing is lost.
+    warnings.filterwarnings("ignore", "A worker stopped while some jobs")
     stopping = threading.Event()
 
     def stop(*_: object) -> None:
