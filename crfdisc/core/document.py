@@ -153,13 +153,16 @@ class Document:
     @cached_property
     def words(self) -> tuple[str, ...]:
         """Each token in lower case, with straight quotes."""
-        return tuple(plain_form(token.text).lower() for token in self.tokens)
+        texts = [token.text for token in self.tokens]
+        forms = {text: plain_form(text).lower() for text in set(texts)}
+        return tuple(map(forms.__getitem__, texts))
 
     @cached_property
     def is_word(self) -> tuple[bool, ...]:
         """For each token, False if it is punctuation or among its sentence's `non_words`."""
         aside = {index for sentence in self.sentences for index in sentence.non_words}
-        return tuple(n not in aside and not is_punctuation(x) for n, x in enumerate(self.words))
+        marks = set(filter(is_punctuation, set(self.words)))
+        return tuple([n not in aside and x not in marks for n, x in enumerate(self.words)])
 
     @cached_property
     def sentence_numbers(self) -> tuple[int, ...]:

@@ -57,6 +57,8 @@ def with_whole_brackets(document: Document, relations: Iterable[Relation]) -> It
 def _balanced(
     document: Document, argument: Indices, taken: Collection[int], pairs: dict[int, int | None]
 ) -> Indices:
+    if pairs.keys().isdisjoint(argument):
+        return argument
     kept = set(argument)
     for index in pairs.keys() & argument:
         if (partner := pairs[index]) is not None and partner not in kept:

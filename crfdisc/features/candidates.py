@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any
+from typing import Any, TypeVar
 
 from crfdisc.core.annotation import Links
 from crfdisc.core.connectives import GAP
@@ -15,6 +15,8 @@ from crfdisc.core.path import path_constituents, self_category
 from crfdisc.core.relation import Indices, runs
 from crfdisc.core.tree import Node
 from crfdisc.features.values import Vector, mean_vector
+
+_Value = TypeVar("_Value")
 
 
 class Connective:
@@ -83,15 +85,18 @@ class Pair:
         numbers = self.document.sentence_numbers
         return numbers[self.arg1[0]], numbers[self.arg2[0]]
 
+    def _of_each(self, measure: Callable[[Document, Indices], _Value]) -> tuple[_Value, _Value]:
+        return measure(self.document, self.arg1), measure(self.document, self.arg2)
+
     @cached_property
     def tops(self) -> tuple[list[Node], list[Node]]:
         """For each argument, the largest nodes that lie wholly in it."""
-        return top_nodes(self.document, self.arg1), top_nodes(self.document, self.arg2)
+        return self._of_each(top_nodes)
 
     @cached_property
     def vectors(self) -> tuple[Vector, Vector]:
         """For each argument, the mean of the encoder's word vectors."""
-        return mean_vector(self.document, self.arg1), mean_vector(self.document, self.arg2)
+        return self._of_each(mean_vector)
 
     @cached_property
     def main_words(self) -> tuple[int, int]:
@@ -118,6 +123,14 @@ class Arguments(Pair):
     def memo(self) -> dict[Any, Any]:
         """Work that several features share."""
         return {}
+
+    def _of_each(self, measure: Callable[[Document, Indices], _Value]) -> tuple[_Value, _Value]:
+        """A connective's rival proposals often share an argument."""
+        memo = self.connective.memo
+        for indices in self.both:
+            if (measure, indices) not in memo:
+                memo[measure, indices] = measure(self.document, indices)
+        return memo[measure, self.arg1], memo[measure, self.arg2]
 
     @property
     def in_one_sentence(self) -> bool:

@@ -57,7 +57,8 @@ def mean_vector(document: Document, indices: Sequence[int]) -> Vector:
     """Average the word vectors of those tokens that lie in the first one's sentence."""
     sentence = document.sentence_of(indices[0])
     assert sentence.vectors is not None, "the pipeline encodes documents for vector features"
-    rows = [index - sentence.start for index in indices if index < sentence.end]
-    total = sentence.vectors[rows].sum(axis=0, dtype=np.float32)
+    start, end = sentence.start, sentence.end
+    rows = [index - start for index in indices if index < end]
+    total = sentence.vectors.take(rows, axis=0).astype(np.float32).sum(axis=0)
     vector: Vector = total * (2 * _VECTOR_SCALE / len(rows))
     return vector

@@ -3,6 +3,7 @@
 import warnings
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -21,8 +22,13 @@ class Linear:
     encoding: Encoding
     weights: Floats
 
+    @cached_property
+    def _singles(self) -> Floats:
+        """The weights are stored in half precision, at which numpy is slow."""
+        return self.weights.astype(np.float32)
+
     def scores(self, rows: Sequence[Row]) -> Floats:
-        scores = self.encoding.multiply(rows, self.weights)
+        scores = self.encoding.multiply(rows, self._singles)
         return np.hstack([0 * scores, scores]) if len(self.classes) == 2 else scores
 
     def normalised(self, scores: Floats) -> Floats:
@@ -63,7 +69,7 @@ class Ranker(Linear):
 def fit_logistic(
     rows: Sequence[Row],
     labels: Sequence[str],
-    weights: Sequence[float] | None = None,
+    importance: Sequence[float] | None = None,
     *,
     c: float = 1.0,
     min_count: int = 2,
@@ -71,7 +77,7 @@ def fit_logistic(
     from sklearn.linear_model import LogisticRegression
 
     estimator = LogisticRegression(C=c, fit_intercept=False, max_iter=150)
-    return _export(estimator, rows, labels, min_count, weights)
+    return _export(estimator, rows, labels, min_count, importance)
 
 
 def fit_linear_svm(
@@ -87,23 +93,24 @@ def _export(
     rows: Sequence[Row],
     labels: Sequence[str],
     min_count: int,
-    weights: Sequence[float] | None = None,
+    importance: Sequence[float] | None = None,
 ) -> Linear:
     encoding = Encoding.fit(rows, min_count)
     with warnings.catch_warnings(action="ignore"):  # the iteration cap is deliberate
-        estimator.fit(encoding.matrix(rows), labels, sample_weight=weights)
+        estimator.fit(encoding.matrix(rows), labels, sample_weight=importance)
     return Linear(estimator.classes_.tolist(), encoding, estimator.coef_.T.astype(np.float16))
 
 
 def fit_ranker(
     groups: Sequence[Sequence[Row]],
     labels: Sequence[Sequence[str]],
+    importance: Sequence[float] | None = None,
     *,
     c: float = 1.0,
     min_count: int = 2,
 ) -> Ranker:
     """Maximise the share of each group's probability that falls on its rows labelled `BEST`."""
-    return fit_ranker_on(np.zeros(sum(map(len, groups))), groups, labels, c, min_count)
+    return fit_ranker_on(np.zeros(sum(map(len, groups))), groups, labels, c, min_count, importance)
 
 
 def fit_ranker_on(
@@ -112,8 +119,12 @@ def fit_ranker_on(
     labels: Sequence[Sequence[str]],
     c: float,
     min_count: int,
+    importance: Sequence[float] | None = None,
 ) -> Ranker:
-    """Fit a ranker whose scores will be added to fixed `offsets`, one for each row."""
+    """Fit a ranker whose scores will be added to fixed `offsets`.
+
+    Those and `importance` have a value for each row. The rows of a group are equally important.
+    """
     from scipy.optimize import minimize
 
     rows = [row for group in groups for row in group]
@@ -122,12 +133,14 @@ def fit_ranker_on(
     sizes = np.array([len(group) for group in groups])
     starts = np.cumsum(sizes) - sizes
     best = np.array([label == BEST for group in labels for label in group])
+    counts = np.array(importance or np.ones(len(rows)))
 
     def normalise(scores: Floats) -> tuple[float, Floats]:
         peaks = np.maximum.reduceat(scores, starts)
         exponents = np.exp(scores - np.repeat(peaks, sizes))
         totals = np.add.reduceat(exponents, starts)
-        return (peaks + np.log(totals)).sum(), exponents / np.repeat(totals, sizes)
+        logs = counts[starts] * (peaks + np.log(totals))
+        return logs.sum(), counts * exponents / np.repeat(totals, sizes)
 
     def loss(weights: Floats) -> tuple[float, Floats]:
         scores = (matrix @ weights.astype(np.float32)).astype(np.float64) + offsets

@@ -79,12 +79,15 @@ class Encoding:
         return {column: number for number, column in enumerate(self.columns)}
 
     @cached_property
-    def _indicators(self) -> dict[str, dict[str, int]]:
-        """Number the columns by feature and value, so that a lookup builds no string."""
-        table: dict[str, dict[str, int]] = defaultdict(dict)
-        for column, number in self.numbers.items():
-            name, _, value = column.partition(":")
-            table[name][value] = number
+    def _indicators(self) -> dict[str, dict[str | None, int]]:
+        """Number the columns by feature and value, so that a lookup builds no string.
+
+        A number's column has the value None.
+        """
+        table: dict[str, dict[str | None, int]] = defaultdict(dict)
+        for number, column in enumerate(self.columns):
+            name, colon, value = column.partition(":")
+            table[name][value if colon else None] = number
         return table
 
     def sparse(self, rows: Sequence[Row]) -> tuple[Floats, NDArray[np.int32], NDArray[np.int32]]:
@@ -98,7 +101,7 @@ class Encoding:
                         columns.append(number)
                 elif isinstance(value, list):
                     columns += filter(None, map(indicators[name].get, value))
-                elif number := self.numbers.get(name):
+                elif number := indicators[name].get(None):
                     weights[len(columns)] = value
                     columns.append(number)
             starts.append(len(columns))

@@ -82,7 +82,7 @@ class Examples(NamedTuple):
 
     rows: Sequence[Sequence[Row]]
     labels: Sequence[Sequence[str]]
-    weights: Sequence[float] | None = None
+    importance: Sequence[float] | None = None
 
 
 @dataclass(frozen=True)
@@ -91,7 +91,7 @@ class Settings:
 
     `options` holds the stage's own keys and `learner` those of its method. `observer`
     sees the examples that the stage learns from, so that a study can reuse them.
-    `model_labelled` names the documents whose examples count for less in logistic regression.
+    `model_labelled` names the documents whose examples count for less, where a method allows.
     """
 
     method: str
@@ -111,7 +111,7 @@ class Settings:
         if self.model_labelled:
             taught = (x.document.id in self.model_labelled for group in groups for x in group)
             examples = examples._replace(
-                weights=[MODEL_LABELLED_WEIGHT if x else 1 for x in taught]
+                importance=[MODEL_LABELLED_WEIGHT if x else 1 for x in taught]
             )
         if self.observer:
             self.observer(examples)
@@ -130,10 +130,12 @@ class Settings:
         labels = [label for group in examples.labels for label in group]
         if not rows:
             raise NoExamples
+        if self.method == "ranker":
+            return linear.fit_ranker(*examples, **self.learner)
         if self.method not in CLASSIFIERS:
             return METHODS[self.method](examples.rows, examples.labels, **self.learner)
         if len(set(labels)) == 1 or not self.features.names:
             return tree.fit_prior(labels)
         if self.method == "logistic":
-            return linear.fit_logistic(rows, labels, examples.weights, **self.learner)
+            return linear.fit_logistic(rows, labels, examples.importance, **self.learner)
         return METHODS[self.method](rows, labels, **self.learner)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -165,6 +165,7 @@ class Paragraph:
         return any(self.form(n + 1).islower() for n in stops)
 
 
+@lru_cache(maxsize=10_000)
 def _shape(form: str) -> str:
     """Write `Fig` as `Aa`, `S2` as `A9` and `U.S` as `A.A`."""
     classes = (
@@ -198,4 +199,5 @@ class BoundaryModel:
 def boundary_model() -> BoundaryModel:
     with np.load(WEIGHTS) as arrays:
         columns = arrays["columns"].tobytes().decode().split("\n")
-        return BoundaryModel(Encoding(columns, []), arrays["hidden"], arrays["output"])
+        hidden = arrays["hidden"].astype(np.float32)  # numpy is slow at half precision
+        return BoundaryModel(Encoding(columns, []), hidden, arrays["output"])

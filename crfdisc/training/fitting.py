@@ -96,6 +96,8 @@ class Trainer:
             [x for gold in part for x in gold_arguments(gold, with_anchors="clauses" in settings)]
             for part in (data.both, data.model_labelled)
         )
+        # CRFsuite cannot weigh examples, so it gets a sample: under twice as many as of the gold.
+        cases += taught[:: len(taught) // len(cases) or 1] if cases else []
         connectives = self._stage("connectives", ConnectiveFinder.fit, both) if cases else None
         senses = self._stage("senses", SenseLabeller.fit, data.once) if connectives else None
         if not connectives or not senses:
@@ -106,7 +108,7 @@ class Trainer:
             connectives,
             senses,
             position=self._stage("position", PositionClassifier.fit, cases),
-            segmenter=self._stage("segmenter", Segmenter.fit, [*cases, *taught]),
+            segmenter=self._stage("segmenter", Segmenter.fit, cases),
             antecedent=self._stage("antecedent", AntecedentRanker.fit, cases),
             attributions=AttributionFinder.fit(data.both, settings["attributions"])
             if "attributions" in settings
@@ -116,10 +118,7 @@ class Trainer:
         return self._fit_refiners(stages, cases) if refines else stages
 
     def _fit_refiners(self, stages: Stages, cases: Sequence[GoldArguments]) -> Stages:
-        """The ranker and the trimmer mend the segmenter's errors on documents new to it.
-
-        They learn from gold alone, since a teacher repeats many of those errors.
-        """
+        """The ranker and the trimmer mend the segmenter's errors on documents new to it."""
         settings = self.recipe.stages
         if stages.segmenter:
             count = settings["ranker"].options["proposals"] if "ranker" in settings else 1
