@@ -56,7 +56,7 @@ class Corrected(Classifier):
 
         A group belongs to one document.
         """
-        groups, labels = ([x for x in side if x] for side in examples)
+        groups, labels = list(filter(None, examples[0])), list(filter(None, examples[1]))
         seen = {label for own in labels for label in own}
         if not seen:
             return base
