@@ -2,12 +2,13 @@
 
 python benchmarks/speed.py GUM [OTHER_CHECKOUT]
 
-Each contender is a process of its own. They take turns, document by document, so that a
-machine whose speed drifts slows them all alike.
+Each contender is a process of its own. They take turns on each document, in a random
+order, so that a machine whose speed drifts slows them all alike.
 """
 
 import json
 import os
+import random
 import subprocess
 import sys
 import time
@@ -94,8 +95,8 @@ def main(gum: str, other: str | None = None) -> None:
     for document in (gold.document for gold in crfdisc.read(gum, split="dev")):
         trees = [write_brackets(each.parse) for each in document.sentences if each.parse]
         tokens, bare = tokens + len(document.tokens), bare + encoder.read(document)
-        for name, contender in contenders.items():
-            seconds[name] += contender.read({"text": document.text, "trees": trees})
+        for name in random.sample(list(contenders), len(contenders)):
+            seconds[name] += contenders[name].read({"text": document.text, "trees": trees})
     usual = seconds["`default`, text"]
     print("| model and input | speed | seconds to the first result | MB |\n| --- |" + " ---: |" * 3)
     print(f"| the bare encoder | {usual / bare:.2f} | | |")
