@@ -160,3 +160,15 @@ def test_minimal_arguments(parser, text, connective, arg1, arg2):
 def test_non_explicit_relations(parser, text, kind, arg2):
     assert not parser(text)
     assert [(r.type, r.arg2.text) for r in parser(text, non_explicit=True)] == [(kind, arg2)]
+
+
+@pytest.mark.parametrize(
+    ("text", "connectives"),
+    [
+        ("The shop will close if the rent rises.", ["if"]),
+        ("He said that profits fell because costs rose.", ["because"]),
+        ("She asked if the shop was open.", []),
+    ],
+)
+def test_a_plain_subordinate_clause_gives_a_relation(parser, text, connectives):
+    assert [relation.connective.text for relation in parser(text)] == connectives

@@ -86,6 +86,7 @@ class Pair:
         return numbers[self.arg1[0]], numbers[self.arg2[0]]
 
     def _of_each(self, measure: Callable[[Document, Indices], _Value]) -> tuple[_Value, _Value]:
+        """Apply a function of the document and some tokens to each argument."""
         return measure(self.document, self.arg1), measure(self.document, self.arg2)
 
     @cached_property

@@ -64,8 +64,12 @@ def strongest(weights: Mapping[str, float], limit: int) -> list[str]:
 class Encoding:
     """Numbers the sparse columns seen in training. Vector features follow them."""
 
-    columns: list[str]
+    columns: Sequence[str]
     vectors: list[str]
+
+    def __post_init__(self) -> None:
+        # The garbage collector passes over a tuple of strings, but would walk a list each time.
+        object.__setattr__(self, "columns", tuple(self.columns))
 
     @classmethod
     def fit(cls, rows: Sequence[Row], min_count: int) -> Encoding:

@@ -57,7 +57,7 @@ KINDS = {
         clauses calibrator clusters altlex attributions trimmed_calibrator sense_calibrator""",
     ),
     "syntax": _kind(SyntaxModel, "tags labels tokenizer network"),
-    "connectives": _stage(ConnectiveFinder, "lexicon threshold"),
+    "connectives": _stage(ConnectiveFinder, "lexicon threshold subordinator_threshold"),
     "lexicon": _kind(Lexicon, "entries"),
     "position": _stage(PositionClassifier),
     "segmenter": _stage(Segmenter),

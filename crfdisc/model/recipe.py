@@ -36,7 +36,9 @@ class Section(NamedTuple):
 _RANKING = ("ranker", "logistic", "c45", "cart")
 SECTIONS = {
     "connectives": Section(
-        "Connective", CLASSIFIERS, {"learn_candidates": False, "threshold": 0.5}
+        "Connective",
+        CLASSIFIERS,
+        {"learn_candidates": False, "threshold": 0.5, "subordinator_threshold": 0.0},
     ),
     "position": Section("Connective", CLASSIFIERS, {}),
     "segmenter": Section("Constituent", ("crf", "rules", *CLASSIFIERS), {}),
@@ -69,8 +71,8 @@ _SHARES = dict.fromkeys([*QUERIES, "ranker"], 0.5)
 _ENCODER: Table = {"base": ROBERTA, "layers": 10, "adapted": 6, "epochs": 6, **_SHARES}
 _OTHER_SECTIONS = ("training", "encoder")
 _REQUIRED = ("connectives", "segmenter", "senses")
-_BELOW_ONE = ("threshold", "confidence", "dropout", *_SHARES)
-_MAY_BE_ZERO = ("threshold", "dropout", "c1", "c2")
+_BELOW_ONE = ("threshold", "subordinator_threshold", "confidence", "dropout", *_SHARES)
+_MAY_BE_ZERO = ("threshold", "subordinator_threshold", "dropout", "c1", "c2")
 
 
 @dataclass(frozen=True)

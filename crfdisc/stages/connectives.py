@@ -8,9 +8,10 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from crfdisc.core.annotation import Annotation
-from crfdisc.core.connectives import GAP, HEADS, head_of
+from crfdisc.core.connectives import GAP, HEADS, SUBORDINATING, head_of
 from crfdisc.core.document import Document, Sentence
 from crfdisc.core.relation import Indices
+from crfdisc.core.tree import label_of
 from crfdisc.features.candidates import Connective
 from crfdisc.stages.classifier import NO, YES, Classifier, Labelled, Settings
 from crfdisc.stages.findings import ScoredConnective
@@ -72,12 +73,14 @@ class ConnectiveFinder:
     lexicon: Lexicon
     classifier: Classifier
     threshold: float
+    subordinator_threshold: float | None = None
 
     @classmethod
     def fit(cls, corpus: Sequence[Annotation], settings: Settings) -> ConnectiveFinder:
         lexicon = Lexicon.of(corpus if settings.options["learn_candidates"] else ())
         classifier = settings.learn(*cls.examples(corpus, lexicon))
-        return cls(lexicon, classifier, settings.options["threshold"])
+        lower = settings.options["subordinator_threshold"] or None
+        return cls(lexicon, classifier, settings.options["threshold"], lower)
 
     @staticmethod
     def examples(corpus: Sequence[Annotation], lexicon: Lexicon) -> Labelled:
@@ -91,7 +94,7 @@ class ConnectiveFinder:
         """Search some sentences, or all. Of two connectives that overlap, the longer wins."""
         candidates = self.lexicon.candidates(document, sentences or document.sentences)
         scored = map(ScoredConnective, candidates, self.classifier.chances(candidates, YES))
-        accepted = [found for found in scored if found.probability > self.threshold]
+        accepted = [found for found in scored if found.probability > self._least(found.connective)]
         accepted.sort(key=lambda found: (-len(found.connective.indices), -found.probability))
         taken: set[int] = set()
         kept = []
@@ -100,6 +103,11 @@ class ConnectiveFinder:
                 taken.update(found.connective.indices)
                 kept.append(found)
         return sorted(kept, key=lambda found: found.connective.indices)
+
+    def _least(self, candidate: Connective) -> float:
+        """GDTB leaves many a plain "because" or "if" unmarked, so models are unsure of those."""
+        opens_clause = candidate.text in SUBORDINATING and label_of(candidate.node.parent) == "SBAR"
+        return (opens_clause and self.subordinator_threshold) or self.threshold
 
 
 def candidate_labels(gold: Annotation, candidates: Sequence[Connective]) -> list[str]:

@@ -90,5 +90,6 @@ def with_neighbours(proposals: Sequence[list[Arguments]]) -> list[list[Arguments
             before = group[max(0, n - NEIGHBOURS_PER_SIDE) : n]
             nearby[first.connective] = before + group[n + 1 : n + 1 + NEIGHBOURS_PER_SIDE]
     return [
-        [replace(one, neighbours=nearby[one.connective]) for one in rivals] for rivals in proposals
+        [replace(x, neighbours=near) if (near := nearby[x.connective]) else x for x in rivals]
+        for rivals in proposals
     ]

@@ -22,7 +22,9 @@ def split_text(document: Document, tokens: Sequence[Token] | None = None) -> Doc
     text, own = document.text, tokens is None
     plain = without_markup(text)
     if tokens is None:
-        tokens = [Token(text[start:end], start, end) for _, start, end in tokenise(plain)]
+        tokens = list(tokenise(plain))
+        if plain != text:
+            tokens = [Token(text[start:end], start, end) for _, start, end in tokens]
     layout, offsets = layout_of(plain), [token.start for token in tokens]
     paragraphs = {0, *(bisect_left(offsets, offset) for offset in layout.paragraphs)}
     cuts = paragraphs | {bisect_left(offsets, offset) for offset in layout.lines} | {len(tokens)}
