@@ -1,3 +1,4 @@
+import gc
 import io
 import logging
 import os
@@ -55,6 +56,7 @@ def cli(monkeypatch, capsys):
         monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(stdin)))
         monkeypatch.setattr(logging.getLogger("crfdisc"), "handlers", [])
         monkeypatch.setattr(logging.getLogger("crfdisc"), "propagate", True)
+        monkeypatch.setattr(gc, "freeze", lambda: None)  # it would keep every model alive
         with pytest.raises(SystemExit) as stop:
             main()
         out, err = capsys.readouterr()

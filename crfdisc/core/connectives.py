@@ -1,6 +1,7 @@
 """The PDTB's 100 connective heads, their classes, and the head of a modified connective."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 GAP = ".."
 
@@ -45,6 +46,7 @@ def head_of(words: Sequence[str]) -> tuple[int, ...]:
     return tuple(range(next(ends, 0), len(words)))
 
 
+@lru_cache(maxsize=1_000)
 def class_of(connective: str) -> str:
     """Class a connective as coordinating, subordinating or adverbial."""
     words = connective.split()

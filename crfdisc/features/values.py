@@ -2,6 +2,7 @@
 
 from bisect import bisect_right
 from collections.abc import Sequence
+from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,6 +17,7 @@ _LONGEST_RULE = 10
 _VECTOR_SCALE = 1 / 128  # puts a vector's weights on a par with those of indicators
 
 
+@lru_cache(maxsize=1_000)
 def bucket(count: int) -> str:
     """Round a count down to 0, 1, 2, 3, 5, 8, 13, 21 or 34."""
     return str(_STEPS[bisect_right(_STEPS, count, lo=1) - 1])

@@ -97,10 +97,13 @@ class SyntaxModel:
         tags, brackets = [], []
         for offset, (tag_ids, spans, scores, label_ids, _) in windows:
             tags += [self.tags[number] for number in tag_ids.tolist()]
-            label_of = dict(zip(map(tuple, spans.tolist()), label_ids.tolist(), strict=True))
+            order = np.argsort(-scores, kind="stable")
+            label_of = dict(
+                zip(map(tuple, spans[order].tolist()), label_ids[order].tolist(), strict=True)
+            )
             brackets += [
                 Bracket(start + offset, end + offset, label)
-                for start, end in nested(spans[np.argsort(-scores, kind="stable")].tolist())
+                for start, end in nested(label_of)
                 for label in self.labels[label_of[start, end]].split()
             ]
         return Parse(words, tags, brackets), _in_bytes([outputs[-1] for _, outputs in windows])
