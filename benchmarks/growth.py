@@ -9,6 +9,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 import crfdisc
@@ -35,7 +36,9 @@ def growth(prose: str) -> None:
         ),
     }
     for name, make in inputs.items():
-        tenth, whole = (seconds(lambda x=x: parser(x)) for x in (make(1), make(10)))
+        # The tenth runs ten times, around the whole, so that drift slows both alike.
+        times = [seconds(partial(parser, make(n))) for n in [1] * 5 + [10] + [1] * 5]
+        whole, tenth = times.pop(5), sum(times) / 10
         print(f"{name}: {whole:.1f} s, {whole / tenth:.1f} times its tenth", flush=True)
 
 

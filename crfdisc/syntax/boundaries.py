@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache, lru_cache
+from functools import cache, cached_property, lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -160,9 +161,14 @@ class Paragraph:
 
     def _lower_case_starts(self, mark: int) -> bool:
         """Say whether the writer goes on in lower case after other stops nearby."""
-        others = (n for n in range(max(1, mark - 50), mark + 50) if n != mark)
-        stops = [n for n in others if self.form(n) == "." and len(self.forms[n - 1]) > 5]
-        return any(self.form(n + 1).islower() for n in stops)
+        stops = self._stops_before_lower_case
+        nearby = stops[bisect_left(stops, mark - 50) : bisect_left(stops, mark + 50)]
+        return any(n != mark for n in nearby)
+
+    @cached_property
+    def _stops_before_lower_case(self) -> list[int]:
+        stops = (n for n, form in enumerate(self.forms) if form == ".")
+        return [n for n in stops if len(self.form(n - 1)) > 5 and self.form(n + 1).islower()]
 
 
 @lru_cache(maxsize=10_000)
