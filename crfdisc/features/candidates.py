@@ -30,7 +30,7 @@ class Connective:
         pieces = list(runs(indices))
         self.start, self.end = pieces[0].start, pieces[0].stop
         self.text = GAP.join(" ".join(document.words[p.start : p.stop]) for p in pieces)
-        self.memo: dict[Any, Any] = {}  # its features, which its constituents share
+        self.memo: dict[Any, Any] = {}  # work that its constituents and proposals share
 
     @cached_property
     def spine(self) -> list[Node]:

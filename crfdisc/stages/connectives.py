@@ -73,13 +73,13 @@ class ConnectiveFinder:
     lexicon: Lexicon
     classifier: Classifier
     threshold: float
-    subordinator_threshold: float | None = None
+    subordinator_threshold: float = 0.0  # 0 leaves subordinators to `threshold`
 
     @classmethod
     def fit(cls, corpus: Sequence[Annotation], settings: Settings) -> ConnectiveFinder:
         lexicon = Lexicon.of(corpus if settings.options["learn_candidates"] else ())
         classifier = settings.learn(*cls.examples(corpus, lexicon))
-        lower = settings.options["subordinator_threshold"] or None
+        lower = settings.options["subordinator_threshold"]
         return cls(lexicon, classifier, settings.options["threshold"], lower)
 
     @staticmethod
