@@ -1,5 +1,6 @@
 import itertools
 import math
+import pickle
 
 import numpy as np
 import pytest
@@ -16,6 +17,7 @@ from crfdisc.learners.crf import fit_crf
 from crfdisc.learners.kernel import fit_kernel_svm
 from crfdisc.learners.linear import BEST, fit_ranker
 from crfdisc.learners.methods import CLASSIFIERS
+from crfdisc.learners.rows import Encoding, entries
 
 COLOURS = [{"colour": c, "serial": str(n)} for n, c in enumerate("rrrrggggggbbbb")]
 SIGNALS = [{"r": "stop", "g": "go", "b": "wait"}[row["colour"]] for row in COLOURS]
@@ -132,3 +134,23 @@ def test_the_numpy_convnet_matches_torch():
     ids = torch.tensor([encode(row, lengths, numbered("abc")) for row in rows])
     ours = network.export(["no", "yes"], list("abc"), lengths).predict_proba(rows)
     assert ours == pytest.approx(network(ids).softmax(dim=1).detach().numpy(), abs=1e-5)
+
+
+names = st.sampled_from(["a", "a b", "a*b", "ab", "bias", "z"])
+values = st.text("a:é", max_size=2)
+tables = st.lists(
+    st.dictionaries(names, values | st.lists(values) | st.integers(-3, 3)), min_size=1, max_size=5
+)
+
+
+@given(tables, tables)
+def test_rows_are_encoded_by_the_columns_seen_in_training(seen, new):
+    encoding = Encoding.fit(seen, min_count=1)
+    expected = np.zeros((len(seen + new), len(encoding.columns)))
+    expected[:, 0] = 1
+    for number, row in enumerate(seen + new):
+        for column, value in entries(row):
+            if column in encoding.columns[1:]:
+                expected[number, encoding.columns.index(column, 1)] += value
+    assert (encoding.matrix(seen + new).toarray() == expected).all()
+    assert (pickle.loads(pickle.dumps(encoding)).matrix(seen + new).toarray() == expected).all()

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections import Counter, defaultdict
+from bisect import bisect_left
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -60,9 +61,30 @@ def strongest(weights: Mapping[str, float], limit: int) -> list[str]:
     return [f"{name} {weight:+.2f}" for name, weight in ranked]
 
 
+@dataclass
+class _ValueColumns(dict[str | None, int]):
+    """One feature's column numbers by value, with 0 for no column. A number's value is None.
+
+    Each is searched for when first met, since indexing every column would delay the first result.
+    """
+
+    name: str
+    columns: Sequence[str]
+
+    def __missing__(self, value: str | None) -> int:
+        column = self.name if value is None else f"{self.name}:{value}"
+        number = bisect_left(self.columns, column, 1)
+        if number == len(self.columns) or self.columns[number] != column:
+            return 0  # not kept, or memory would grow with the text's vocabulary
+        return self.setdefault(value, number)
+
+
 @dataclass(frozen=True)
 class Encoding:
-    """Numbers the sparse columns seen in training. Vector features follow them."""
+    """Numbers the sparse columns seen in training: the bias, then the rest in sorted order.
+
+    Vector features follow them.
+    """
 
     columns: Sequence[str]
     vectors: list[str]
@@ -83,29 +105,23 @@ class Encoding:
         return {column: number for number, column in enumerate(self.columns)}
 
     @cached_property
-    def _indicators(self) -> dict[str, dict[str | None, int]]:
-        """Number the columns by feature and value, so that a lookup builds no string.
-
-        A number's column has the value None.
-        """
-        table: dict[str, dict[str | None, int]] = defaultdict(dict)
-        for number, column in enumerate(self.columns):
-            name, colon, value = column.partition(":")
-            table[name][value if colon else None] = number
-        return table
+    def _met(self) -> dict[str, _ValueColumns]:
+        return {}
 
     def sparse(self, rows: Sequence[Row]) -> tuple[Floats, NDArray[np.int32], NDArray[np.int32]]:
         """Return values, column numbers and row starts. Each row opens with the bias column."""
-        indicators, columns, starts, weights = self._indicators, list[int](), [0], {}
+        met, columns, starts, weights = self._met, list[int](), [0], {}
         for row in rows:
             columns.append(0)
             for name, value in row.items():
+                if name not in met:
+                    met[name] = _ValueColumns(name, self.columns)
                 if isinstance(value, str):
-                    if number := indicators[name].get(value):
+                    if number := met[name][value]:
                         columns.append(number)
                 elif isinstance(value, list):
-                    columns += filter(None, map(indicators[name].get, value))
-                elif number := indicators[name].get(None):
+                    columns += filter(None, map(met[name].__getitem__, value))
+                elif not isinstance(value, np.ndarray) and (number := met[name][None]):
                     weights[len(columns)] = value
                     columns.append(number)
             starts.append(len(columns))
