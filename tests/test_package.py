@@ -2,8 +2,11 @@ import re
 import subprocess
 import sys
 import zipfile
+from pathlib import Path
 
 import pytest
+
+import crfdisc
 
 
 def test_the_wheel_is_small_and_works_outside_the_checkout(root, tmp_path):
@@ -25,3 +28,18 @@ def test_the_wheel_is_small_and_works_outside_the_checkout(root, tmp_path):
     assert "non-commercial" in run("info")
     assert f"folder: {tmp_path / 'site'}" in run("info", "clac")
     assert ">because</span>" in run("segment", root / "data" / "sample.txt", "--format", "html")
+
+
+def test_segmenting_does_not_import_what_trains_or_scores():
+    sample = Path(__file__).parent.parent / "data" / "sample.txt"
+    command = [sys.executable, "-v", "-m", "crfdisc", "segment", str(sample)]
+    imported = subprocess.run(command, capture_output=True, check=True).stderr.decode()
+    packages = set(re.findall(r"^import 'crfdisc\.(\w+)", imported, re.MULTILINE))
+    assert "pipeline" in packages
+    assert packages.isdisjoint({"training", "studies", "scoring", "statistics"})
+
+
+def test_names_imported_on_first_use_behave_like_the_rest():
+    assert set(crfdisc.__all__) <= set(dir(crfdisc))
+    assert [getattr(crfdisc, name).__name__ for name in crfdisc.__all__] == crfdisc.__all__
+    assert not hasattr(crfdisc, "trian")

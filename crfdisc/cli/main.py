@@ -3,39 +3,20 @@
 import io
 import logging
 import sys
+from importlib import import_module
 from typing import Annotated
 
 import typer
 
-from crfdisc.cli import (
-    ablate,
-    adapt,
-    convert,
-    correct,
-    evaluate,
-    info,
-    label,
-    segment,
-    stats,
-    train,
-    train_syntax,
-)
 from crfdisc.cli.terminal import report
 from crfdisc.core.errors import CrfdiscError, UsageError
 from crfdisc.core.version import VERSION
 
-app = typer.Typer(
-    add_completion=False,
-    no_args_is_help=True,
-    pretty_exceptions_enable=False,
-    rich_markup_mode=None,
-    context_settings={"help_option_names": ["-h", "--help"]},
-)
-for command in (
-    segment.segment, convert.convert, stats.stats, correct.correct, adapt.adapt, train.train,
-    evaluate.evaluate, ablate.ablate, label.label, train_syntax.train_syntax, info.info,
-):  # fmt: skip
-    app.command()(command)
+# Each is a function in the module of the same name.
+COMMANDS = (
+    "segment", "convert", "stats", "correct", "adapt", "train", "evaluate", "ablate", "label",
+    "train_syntax", "info",
+)  # fmt: skip
 
 
 def _print_version(wanted: bool) -> None:
@@ -44,7 +25,6 @@ def _print_version(wanted: bool) -> None:
         raise typer.Exit
 
 
-@app.callback()
 def options(
     version: Annotated[
         bool,
@@ -54,6 +34,21 @@ def options(
     ] = False,
 ) -> None:
     """Find discourse relations in English text: the connective, Arg1, Arg2 and the sense."""
+
+
+def _app(arguments: list[str]) -> typer.Typer:
+    """Import only the command that is named, so that it starts sooner, or else all of them."""
+    app = typer.Typer(
+        callback=options,
+        add_completion=False,
+        no_args_is_help=True,
+        pretty_exceptions_enable=False,
+        rich_markup_mode=None,
+        context_settings={"help_option_names": ["-h", "--help"]},
+    )
+    for name in [name for name in COMMANDS if name.replace("_", "-") in arguments[:1]] or COMMANDS:
+        app.command()(getattr(import_module(f"crfdisc.cli.{name}"), name))
+    return app
 
 
 class _Warnings(logging.Handler):
@@ -68,7 +63,7 @@ def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
-        app(prog_name="crfdisc")
+        _app(sys.argv[1:])(prog_name="crfdisc")
     except CrfdiscError as error:
         report(error)
         sys.exit(2 if isinstance(error, UsageError) else 1)

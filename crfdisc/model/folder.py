@@ -3,7 +3,6 @@
 import hashlib
 import json
 from collections.abc import Mapping
-from importlib import metadata
 from pathlib import Path
 from typing import Any
 
@@ -20,6 +19,8 @@ _REMEDY = "copy the model again, or retrain it"
 
 def provenance() -> dict[str, str]:
     """Name the versions of the libraries that train a model."""
+    from importlib import metadata  # slow to import, and only training needs it
+
     return {"crfdisc": VERSION} | {name: metadata.version(name) for name in _LIBRARIES}
 
 
