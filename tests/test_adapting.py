@@ -5,6 +5,8 @@ import sys
 from dataclasses import replace
 
 import pytest
+import scipy.optimize
+from threadpoolctl import threadpool_info, threadpool_limits
 
 import crfdisc
 from crfdisc.formats.files import write_files
@@ -145,3 +147,16 @@ def test_training_warns_of_a_misspelt_sense_and_of_offsets_inside_a_word(cli, tm
         "did you mean 'Expansion.Conjunction'" in warned
         and "inside a word, such as 1 in 'T|he" in warned
     )
+
+
+def test_corrections_are_fitted_on_one_thread(corpus, monkeypatch):
+    minimize, threads = scipy.optimize.minimize, set()
+
+    def watched(*arguments, **options):
+        threads.update(x["num_threads"] for x in threadpool_info() if x["user_api"] == "blas")
+        return minimize(*arguments, **options)
+
+    monkeypatch.setattr(scipy.optimize, "minimize", watched)
+    with threadpool_limits(2, "blas"):
+        crfdisc.adapt(corpus, cross_validate=False)
+    assert threads == {1}

@@ -17,6 +17,7 @@ from crfdisc.learners.chain import Chain
 from crfdisc.learners.crf import chain_of
 from crfdisc.learners.methods import CLASSIFIERS, METHODS
 from crfdisc.learners.rows import Floats, Learner, Row
+from crfdisc.learners.threads import one_thread
 
 YES, NO = "yes", "no"
 MODEL_LABELLED_WEIGHT = 0.2
@@ -118,11 +119,7 @@ class Settings:
         return self.fit(examples)
 
     def fit(self, examples: Examples) -> Classifier:
-        """Train on one thread, since parallel sums would make weights depend on the core count."""
-        import scipy.linalg  # noqa: F401 - a library must be loaded to be limited
-        from threadpoolctl import threadpool_limits
-
-        with threadpool_limits(1, "blas"):
+        with one_thread():
             return Classifier(self.features, self._learner(examples))
 
     def _learner(self, examples: Examples) -> Learner:

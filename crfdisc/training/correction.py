@@ -10,6 +10,7 @@ from crfdisc.core.annotation import Annotation
 from crfdisc.core.connectives import head_of
 from crfdisc.features.candidates import Arguments
 from crfdisc.features.catalogue import FeatureSet
+from crfdisc.learners.threads import one_thread
 from crfdisc.model.recipe import SECTIONS
 from crfdisc.model.stages import Stages
 from crfdisc.stages.antecedent import AntecedentRanker
@@ -61,6 +62,7 @@ _PLANS: Mapping[str, tuple[list[str], float]] = {
 }  # fmt: skip
 
 
+@one_thread()
 def corrected(stages: Stages, corpus: Sequence[Annotation]) -> Stages:
     """Correct the stages in their order, each on the output of those before it."""
     vectors = any(s.vectors is not None for gold in corpus for s in gold.document.sentences[:1])
