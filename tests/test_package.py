@@ -2,7 +2,6 @@ import re
 import subprocess
 import sys
 import zipfile
-from pathlib import Path
 
 import pytest
 
@@ -30,8 +29,8 @@ def test_the_wheel_is_small_and_works_outside_the_checkout(root, tmp_path):
     assert ">because</span>" in run("segment", root / "data" / "sample.txt", "--format", "html")
 
 
-def test_segmenting_does_not_import_what_trains_or_scores():
-    sample = Path(__file__).parent.parent / "data" / "sample.txt"
+def test_segmenting_does_not_import_what_trains_or_scores(root):
+    sample = root / "data" / "sample.txt"
     command = [sys.executable, "-v", "-m", "crfdisc", "segment", str(sample)]
     imported = subprocess.run(command, capture_output=True, check=True).stderr.decode()
     packages = set(re.findall(r"^import 'crfdisc\.(\w+)", imported, re.MULTILINE))
